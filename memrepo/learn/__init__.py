@@ -1,0 +1,1 @@
+"""Turning sessions into memory: extract, check, consolidate, forget."""

@@ -1,0 +1,115 @@
+"""What a memory is. Hooks import this on every step, so it stays light."""
+
+from __future__ import annotations
+
+import os
+import re
+import unicodedata
+from datetime import UTC, datetime
+from typing import Any, Literal, NamedTuple
+
+Status = Literal["active", "pending", "review", "retired", "removed"]
+Trust = Literal["user", "imported", "observed", "inferred"]
+
+STATUSES: tuple[Status, ...] = ("active", "pending", "review", "retired", "removed")
+LIVE: tuple[Status, ...] = ("active", "pending")
+TYPES = ("preference", "decision", "workflow", "error", "fact")
+RULE_TYPES = ("preference", "decision")
+DOCUMENT_TYPES = ("recap", "skill")
+TRUST_RANK: dict[Trust, int] = {"inferred": 0, "observed": 1, "imported": 2, "user": 3}
+USER = ""  # the `project` of a memory in the user realm
+
+MAX_TEXT_CHARS = 50_000
+ID_PATTERN = "[a-z][a-z2-7]{7}"
+_ID_LETTERS = "abcdefghijklmnopqrstuvwxyz234567"
+_UNSTORABLE = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\ud800-\udfff\ufeff\ufffe\uffff]")
+
+
+class Memory(NamedTuple):
+    """One Markdown file of the repo: a memory or, by its `type`, a session's recap or a skill."""
+
+    id: str
+    text: str
+    type: str = "fact"
+    project: str = USER  # the folder under projects/
+    status: Status = "active"
+    date: str = ""  # ISO 8601: a day, or a time with its offset; empty when unknown
+    trust: Trust = "user"
+    pinned: bool = False
+    key: str = ""
+    topic: str = ""
+    triggers: tuple[str, ...] = ()
+    keywords: tuple[str, ...] = ()
+    quote: str = ""
+    host: str = ""
+    session: str = ""
+    position: int = 0  # of its evidence within the session; 0 when unknown
+    merged: tuple[str, ...] = ()  # ids of the retired memories whose evidence this one also rests on
+    title: str = ""  # a recap's title, or a skill's name
+    description: str = ""  # when to use a skill
+    reason: str = ""  # why it is retired, removed or waiting for review
+    replaced_by: str = ""  # the id of the memory that superseded or absorbed it
+    extra: str = ""  # front matter that memrepo doesn't know, as it was written
+    path: str = ""  # within the repo; set by the store
+
+    @property
+    def realm(self) -> str:
+        return "project" if self.project else "user"
+
+    @property
+    def live(self) -> bool:
+        return self.status in LIVE
+
+    @property
+    def injectable(self) -> bool:
+        """Whether it may reach a session that didn't ask for it."""
+        return self.live and self.trust != "inferred" and self.type in TYPES
+
+    @property
+    def day(self) -> str:
+        return self.date[:10]
+
+    @property
+    def time(self) -> float:
+        """Seconds since the epoch; 0 when the date is unknown."""
+        if not self.date:
+            return 0.0
+        moment = datetime.fromisoformat(self.date)
+        return moment.replace(tzinfo=moment.tzinfo or UTC).timestamp()
+
+    @property
+    def order(self) -> tuple[float, int]:
+        """Sorts statements by when they were made, whatever the order they were read in."""
+        return self.time, self.position
+
+    def to_json(self) -> dict[str, Any]:
+        fields = self._asdict()
+        del fields["extra"]
+        return {**fields, "realm": self.realm, "session": self.session or None}
+
+
+def new_id(seed: bytes | None = None) -> str:
+    """Random, never a hash of the text: an id outlives the purge of its memory."""
+    first, *rest = (seed or os.urandom(8))[:8]
+    return _ID_LETTERS[first % 26] + "".join(_ID_LETTERS[byte % 32] for byte in rest)
+
+
+def date_of(time: float) -> str:
+    """A time in this machine's zone, so that its day is the day that the person had."""
+    return datetime.fromtimestamp(time, UTC).astimezone().isoformat(timespec="seconds")
+
+
+def clean(text: str) -> str:
+    """Text as it is stored: LF line ends, no control characters, no outer white space."""
+    return _UNSTORABLE.sub("", text).replace("\r\n", "\n").replace("\r", "\n").strip()
+
+
+def fold(text: str) -> str:
+    """Text as quotes are compared: NFKC, with each run of white space as one space."""
+    return " ".join(unicodedata.normalize("NFKC", text).split())
+
+
+def fingerprint(text: str) -> str:
+    """Equal for exact duplicates. Case counts past the first letter: `-d` is not `-D`."""
+    folded = fold(text).rstrip(".。")
+    return folded[:1].lower() + folded[1:]

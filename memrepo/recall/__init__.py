@@ -1,0 +1,1 @@
+"""Bringing memory back: the summary, recall and search."""

@@ -1,0 +1,1 @@
+"""The git repository: layout, the one write transaction, the index, views and history."""
