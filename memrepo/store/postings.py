@@ -1,0 +1,214 @@
+"""The inverted index: for each term, the set of documents that hold it, read as one Python integer.
+
+Bit `doc` of that integer is set for each member, so a union or a filter over 100,000 memories is one
+operation of microseconds. What a search filters or sorts by is kept as such sets too (facets).
+"""
+
+from __future__ import annotations
+
+import json
+import sqlite3
+import zlib
+from array import array
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from datetime import date
+from itertools import groupby
+from typing import NamedTuple
+
+from memrepo.memory import DOCUMENT_TYPES, Memory, fingerprint
+from memrepo.terms import analyse
+
+SCHEMA = """
+-- Terms, version 1.
+-- The members of one term among one block of consecutive docs: a bitmap, or their offsets when few.
+CREATE TABLE postings (term TEXT, block INTEGER, members BLOB NOT NULL, PRIMARY KEY (term, block)) WITHOUT ROWID;
+CREATE TABLE vocabulary (term TEXT PRIMARY KEY, n INTEGER NOT NULL) WITHOUT ROWID;
+
+-- What ranking needs of each entry. Neighbours share a `thread`.
+CREATE TABLE passages (
+    doc INTEGER PRIMARY KEY, id TEXT NOT NULL, thread TEXT NOT NULL, position INTEGER NOT NULL,
+    day INTEGER NOT NULL, type TEXT NOT NULL, digest INTEGER NOT NULL, length INTEGER NOT NULL, terms TEXT NOT NULL
+);
+CREATE INDEX passages_by_thread ON passages (thread, position, id) WHERE thread != '';
+CREATE INDEX passages_by_digest ON passages (digest);
+"""
+
+_BLOCK_BYTES = 896  # a row this size still fits in its SQLite page
+_BLOCK_DOCS = _BLOCK_BYTES * 8
+_MAX_OFFSETS = 24
+_DAY_BITS = 20
+_SHUFFLE_BITS = 12
+_EVERYTHING = " all"
+
+
+class Passage(NamedTuple):
+    doc: int
+    id: str
+    thread: str
+    position: int
+    day: int  # its ordinal; 0 when unknown
+    type: str
+    digest: int
+    length: int  # in terms, without the minor ones
+    terms: str  # joined by spaces; the minor ones last
+
+
+def facet(name: str, value: object) -> str:
+    """No term of a text holds a space, so none can pass for a facet."""
+    return f" {name} {value}"
+
+
+# One set for each binary digit, highest first.
+DAY_FACETS = [facet("day", bit) for bit in reversed(range(_DAY_BITS))]
+SHUFFLE_FACETS = [facet("shuffle", bit) for bit in reversed(range(_SHUFFLE_BITS))]
+SIZES = sorted({round(1.5**step) for step in range(28)})
+
+
+def day_number(day: str) -> int:
+    return min(date.fromisoformat(day).toordinal(), 2**_DAY_BITS - 1) if day else 0
+
+
+def digest(text: str) -> int:
+    return zlib.crc32(fingerprint(text).encode(errors="replace"))
+
+
+def update(
+    db: sqlite3.Connection, dropped: Sequence[tuple[int, Memory]], added: Sequence[tuple[int, Memory]]
+) -> None:
+    """Follow one change of `entries`, within the caller's transaction."""
+    growth: Counter[str] = Counter()
+    for block, entries in _by_block(dropped):
+        members = _invert(entries, [_passage(*entry) for entry in entries])
+        db.executemany("DELETE FROM passages WHERE doc = ?", [(doc,) for doc, _ in entries])
+        _toggle(db, block, members)
+        growth.subtract({term: len(offsets) for term, offsets in members.items()})
+    for block, entries in _by_block(added):
+        passages = [_passage(*entry) for entry in entries]
+        members = _invert(entries, passages)
+        db.executemany("INSERT INTO passages VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)", passages)
+        _toggle(db, block, members)
+        growth.update({term: len(offsets) for term, offsets in members.items()})
+    db.executemany(
+        "INSERT INTO vocabulary VALUES (?, ?) ON CONFLICT DO UPDATE SET n = n + excluded.n",
+        ((term, growth[term]) for term in sorted(growth)),
+    )
+    db.executemany(
+        "DELETE FROM vocabulary WHERE term = ? AND n = 0", ((term,) for term, n in growth.items() if n <= 0)
+    )
+
+
+def holders(db: sqlite3.Connection, term: str) -> int:
+    """The set of documents with this term or facet."""
+    bitmap = bytearray()
+    for block, blob in db.execute(
+        "SELECT block, members FROM postings WHERE term = ? ORDER BY block", (term,)
+    ):
+        bitmap += bytes(block * _BLOCK_BYTES - len(bitmap))
+        bitmap += _as_bitmap(blob)
+    return int.from_bytes(bitmap, "little")
+
+
+def everything(db: sqlite3.Connection) -> int:
+    return holders(db, _EVERYTHING)
+
+
+def frequencies(db: sqlite3.Connection, terms: Iterable[str]) -> tuple[dict[str, int], int]:
+    """How many documents of the whole repo hold each term, if any does, and how many there are."""
+    wanted = json.dumps([_EVERYTHING, *terms], ensure_ascii=False)
+    found = dict(db.execute("SELECT term, n FROM json_each(?) JOIN vocabulary ON term = value", (wanted,)))
+    return found, found.pop(_EVERYTHING, 0)
+
+
+def docs_of(members: int) -> Iterator[int]:
+    """The members of a set, in ascending order."""
+    bitmap = members.to_bytes((members.bit_length() + 7) // 8, "little")
+    occupied = bitmap.translate(b"\0" + b"\1" * 255)
+    at = -1
+    while (at := occupied.find(1, at + 1)) >= 0:
+        byte = bitmap[at]
+        while byte:
+            lowest = byte & -byte
+            yield at * 8 + lowest.bit_length() - 1
+            byte ^= lowest
+
+
+def _by_block(entries: Sequence[tuple[int, Memory]]) -> Iterator[tuple[int, list[tuple[int, Memory]]]]:
+    for block, group in groupby(sorted(entries), lambda entry: entry[0] // _BLOCK_DOCS):
+        yield block, list(group)
+
+
+def _passage(doc: int, memory: Memory) -> Passage:
+    triggers = (trigger.partition(":")[2] for trigger in memory.triggers)
+    major, minor = analyse("\n".join((memory.title, memory.description, memory.text)))
+    # Labels mostly repeat the text, which must not count twice.
+    labels, minor_labels = analyse("\n".join((memory.topic, memory.key, *memory.keywords, *triggers)))
+    major += sorted(set(labels).difference(major))
+    threaded = memory.session and memory.type not in DOCUMENT_TYPES
+    thread = f"{memory.project}/{memory.live:d}/{memory.session}" if threaded else ""
+    terms = " ".join([*major, *dict.fromkeys(minor + minor_labels)])
+    day = day_number(memory.day)
+    return Passage(
+        doc, memory.id, thread, memory.position, day, memory.type, digest(memory.text), len(major), terms
+    )
+
+
+def _invert(entries: list[tuple[int, Memory]], passages: list[Passage]) -> dict[str, list[int]]:
+    members: defaultdict[str, list[int]] = defaultdict(list)
+    for (doc, memory), passage in zip(entries, passages, strict=True):
+        offset = doc % _BLOCK_DOCS
+        for term in (*set(passage.terms.split()), *_facets(memory, passage)):
+            members[term].append(offset)
+    return members
+
+
+def _facets(memory: Memory, passage: Passage) -> list[str]:
+    return [
+        _EVERYTHING,
+        facet("project", memory.project),
+        facet("status", memory.status),
+        facet("type", memory.type),
+        facet("size", next((size for size in SIZES if size >= passage.length), SIZES[-1])),
+        *_digits(passage.day, DAY_FACETS),
+        *_digits(zlib.crc32(memory.id.encode()) % 2**_SHUFFLE_BITS, SHUFFLE_FACETS),
+    ]
+
+
+def _digits(number: int, facets: list[str]) -> list[str]:
+    return [name for name, digit in zip(facets, f"{number:0{len(facets)}b}", strict=True) if digit == "1"]
+
+
+def _toggle(db: sqlite3.Connection, block: int, members: dict[str, list[int]]) -> None:
+    """Add each offset that its term lacks, and take out each that it has."""
+    stored = dict(
+        db.execute(
+            "SELECT term, members FROM json_each(?) CROSS JOIN postings ON term = value AND block = ?",
+            (json.dumps(list(members), ensure_ascii=False), block),
+        )
+    )
+    rows = [(term, block, _toggled(stored.get(term, b""), members[term])) for term in sorted(members)]
+    db.executemany("INSERT OR REPLACE INTO postings VALUES (?, ?, ?)", (row for row in rows if row[2]))
+    db.executemany(
+        "DELETE FROM postings WHERE term = ? AND block = ?", (row[:2] for row in rows if not row[2])
+    )
+
+
+def _toggled(blob: bytes, offsets: list[int]) -> bytes:
+    if len(blob) == _BLOCK_BYTES:
+        bitmap = _flip(bytearray(blob), offsets)
+        return bytes(bitmap) if bitmap.count(0) < _BLOCK_BYTES else b""
+    if blob:
+        offsets = sorted(set(array("H", blob)).symmetric_difference(offsets))
+    if len(offsets) > _MAX_OFFSETS:
+        return bytes(_flip(bytearray(_BLOCK_BYTES), offsets))
+    return array("H", offsets).tobytes()
+
+
+def _as_bitmap(blob: bytes) -> bytes | bytearray:
+    return blob if len(blob) == _BLOCK_BYTES else _flip(bytearray(_BLOCK_BYTES), array("H", blob))
+
+
+def _flip(bitmap: bytearray, offsets: Iterable[int]) -> bytearray:
+    for offset in offsets:
+        bitmap[offset >> 3] ^= 1 << (offset & 7)
+    return bitmap
