@@ -1,0 +1,1 @@
+"""Pure functions on English and Chinese text."""
