@@ -15,12 +15,12 @@ STATUSES: tuple[Status, ...] = ("active", "pending", "review", "retired", "remov
 LIVE: tuple[Status, ...] = ("active", "pending")
 TYPES = ("preference", "decision", "workflow", "error", "fact")
 RULE_TYPES = ("preference", "decision")
-DOCUMENT_TYPES = ("recap", "skill")
+DOCUMENT_TYPES = ("recap", "skill", "proposal")  # a proposal is a change that waits in review
 TRUST_RANK: dict[Trust, int] = {"inferred": 0, "observed": 1, "imported": 2, "user": 3}
 USER = ""  # the `project` of a memory in the user realm
 
 MAX_TEXT_CHARS = 50_000
-ID_PATTERN = "[a-z][a-z2-7]{7}"
+ID_PATTERN = "[a-z][a-z2-7]{6}[2-7]"  # ends in a digit, so that no word in a file name is taken for one
 _ID_LETTERS = "abcdefghijklmnopqrstuvwxyz234567"
 _UNSTORABLE = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\ud800-\udfff\ufeff\ufffe\uffff]")
 
@@ -49,6 +49,7 @@ class Memory(NamedTuple):
     description: str = ""  # when to use a skill
     reason: str = ""  # why it is retired, removed or waiting for review
     replaced_by: str = ""  # the id of the memory that superseded or absorbed it
+    retires: tuple[str, ...] = ()  # in review: the ids that approving it retires
     extra: str = ""  # front matter that memrepo doesn't know, as it was written
     path: str = ""  # within the repo; set by the store
 
@@ -90,8 +91,8 @@ class Memory(NamedTuple):
 
 def new_id(seed: bytes | None = None) -> str:
     """Random, never a hash of the text: an id outlives the purge of its memory."""
-    first, *rest = (seed or os.urandom(8))[:8]
-    return _ID_LETTERS[first % 26] + "".join(_ID_LETTERS[byte % 32] for byte in rest)
+    first, *middle, last = (seed or os.urandom(8))[:8]
+    return "".join(_ID_LETTERS[n] for n in (first % 26, *(byte % 32 for byte in middle), 26 + last % 6))
 
 
 def date_of(time: float) -> str:
@@ -113,3 +114,41 @@ def fingerprint(text: str) -> str:
     """Equal for exact duplicates. Case counts past the first letter: `-d` is not `-D`."""
     folded = fold(text).rstrip(".。")
     return folded[:1].lower() + folded[1:]
+
+
+def clip(text: str, limit: int) -> str:
+    return text if len(text) <= limit else text[: limit - 1].rstrip() + "…"
+
+
+def headline(text: str, limit: int = 72) -> str:
+    """Text as one short line, for a subject, a listing or an error."""
+    return clip(" ".join(text[: limit * 8].split()), limit)
+
+
+def parse_date(text: str) -> str:
+    """A date as people spell it, in ISO 8601. Raises ValueError if it is none, or could be two."""
+    text = text.strip()
+    try:
+        moment = datetime.fromisoformat(text)
+    except ValueError:
+        moment = _parse_loose_date(text)
+    if not 1970 <= moment.year <= 9000:
+        raise ValueError(f"the date {headline(text, 40)!r} is out of range; write it as YYYY-MM-DD")
+    return moment.isoformat(timespec="seconds") if ":" in text else moment.date().isoformat()
+
+
+def _parse_loose_date(text: str) -> datetime:
+    from dateutil import parser
+
+    spelled = re.sub("[年月]", "-", fold(text[:80])).replace("日", " ")
+    may_start_with_day = not re.match(r"\d{4}", spelled)
+    try:  # the two readings differ if a part is missing, or if day and month can be swapped
+        one = parser.parse(spelled, default=datetime(2000, 1, 1), ignoretz=True)
+        other = parser.parse(
+            spelled, default=datetime(2004, 3, 3), ignoretz=True, dayfirst=may_start_with_day
+        )
+    except (ValueError, OverflowError):
+        raise ValueError(f"{headline(text, 40)!r} is not a date; write it as YYYY-MM-DD") from None
+    if one != other:
+        raise ValueError(f"the date {headline(text, 40)!r} is ambiguous; write it as YYYY-MM-DD")
+    return one

@@ -1,0 +1,119 @@
+"""SQLite as the store uses it: connections that notice a deleted file, and locks across processes."""
+
+from __future__ import annotations
+
+import sqlite3
+import threading
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from pathlib import Path
+
+from memrepo.errors import StoreError
+
+WAIT_SECONDS = 120.0
+
+
+class Busy(StoreError):
+    """Another process holds the lock."""
+
+
+def is_damage(error: sqlite3.Error) -> bool:
+    """Whether the file is at fault, and not the disk or another process."""
+    code = getattr(error, "sqlite_errorcode", 0)
+    damaged = code & 0xFF in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB)
+    return (
+        damaged
+        or code == sqlite3.SQLITE_IOERR_SHORT_READ
+        or str(error).startswith(("no such table", "Could not decode"))
+    )
+
+
+class _Connection(sqlite3.Connection):
+    def __del__(self) -> None:
+        self.close()  # callers of MemoryRepo have nothing to close
+
+
+class Database(threading.local):
+    """One connection a thread to a file that anyone may delete at any time."""
+
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        self._connection: sqlite3.Connection | None = None
+        self._inode: int | None = None
+
+    def connect(self) -> tuple[sqlite3.Connection, bool]:
+        """The connection, and whether it is new. Where the file can't be made, it is in memory."""
+        if self._connection and (self._connection.in_transaction or self._inode == self._current_inode()):
+            return self._connection, False
+        self.close()
+        try:
+            self._connection = self._open(str(self.path))
+        except sqlite3.OperationalError as error:
+            if error.sqlite_errorcode & 0xFF not in (sqlite3.SQLITE_CANTOPEN, sqlite3.SQLITE_READONLY):
+                raise
+            self._connection = self._open(":memory:")
+        self._inode = self._current_inode()
+        return self._connection, True
+
+    def close(self) -> None:
+        if self._connection:
+            self._connection.close()
+        self._connection = None
+
+    def discard(self) -> None:
+        self.close()
+        for suffix in ("-wal", "-shm", ""):
+            Path(f"{self.path}{suffix}").unlink(missing_ok=True)
+
+    def _open(self, name: str) -> sqlite3.Connection:
+        db = sqlite3.connect(
+            name, WAIT_SECONDS, isolation_level=None, check_same_thread=False, factory=_Connection
+        )
+        if db.execute("PRAGMA journal_mode").fetchone()[0] == "delete":
+            with file_lock(Path(f"{name}.lock")):  # this switch fails at once, not waits, if two race for it
+                db.execute("PRAGMA journal_mode = WAL")
+        db.execute("PRAGMA synchronous = NORMAL")
+        db.execute("PRAGMA cache_size = -16000")
+        db.execute("PRAGMA journal_size_limit = 8000000")
+        return db
+
+    def _current_inode(self) -> int | None:
+        try:
+            return self.path.stat().st_ino
+        except (FileNotFoundError, NotADirectoryError):
+            return None
+
+
+@contextmanager
+def atomic(db: sqlite3.Connection, mode: str = "IMMEDIATE") -> Iterator[None]:
+    """One SQLite transaction, or part of the one that is open. DEFERRED gives reads one snapshot."""
+    if db.in_transaction:
+        yield
+        return
+    db.execute(f"BEGIN {mode}")
+    with db:
+        yield
+
+
+def create_tables(db: sqlite3.Connection, script: str) -> None:
+    """Like `executescript`, but within the open transaction."""
+    statement = ""
+    for line in script.splitlines(keepends=True):
+        statement += line
+        if sqlite3.complete_statement(statement):
+            db.execute(statement)
+            statement = ""
+
+
+@contextmanager
+def file_lock(path: Path, wait: float = WAIT_SECONDS) -> Iterator[None]:
+    """Excludes other processes and threads on every system, and dies with its holder."""
+    with closing(sqlite3.connect(path, wait, isolation_level=None)) as db:
+        try:
+            db.execute("PRAGMA journal_mode = OFF")
+            db.execute("BEGIN IMMEDIATE")
+        except sqlite3.OperationalError as error:
+            if error.sqlite_errorcode & 0xFF == sqlite3.SQLITE_BUSY:
+                raise Busy(f"another memrepo process holds {path}; try again when it has finished") from None
+            raise
+        yield

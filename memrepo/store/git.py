@@ -1,0 +1,154 @@
+"""The one way to run git: never prompting, and deaf to the caller's GIT_* variables."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterable, Iterator, Mapping
+from functools import cache
+from pathlib import Path
+from typing import NamedTuple
+
+from memrepo.errors import StoreError
+from memrepo.memory import headline
+
+EMPTY_TREE = "4b825dc642cb6eb9a060e54bf8d69288fbee4904"
+AUTHOR_NAME, AUTHOR_EMAIL = "memrepo", "memrepo@localhost"
+
+_BLOBS_PER_CALL = 20_000
+_NO_WINDOW = 0x08000000 if os.name == "nt" else 0
+_OWN_SETTINGS = {
+    "core.hooksPath": os.devnull,
+    "core.attributesFile": os.devnull,
+    "core.excludesFile": os.devnull,
+    "core.fsmonitor": "false",
+    "core.fsync": "committed",
+    "core.quotePath": "false",
+    "commit.gpgSign": "false",
+    "log.showSignature": "false",
+    "gc.auto": "0",
+    "maintenance.auto": "false",
+    "safe.directory": "*",
+}
+_OWN_VARIABLES = {
+    "GIT_CONFIG_GLOBAL": os.devnull,
+    "GIT_CONFIG_NOSYSTEM": "1",
+    "GIT_LITERAL_PATHSPECS": "1",
+    "GIT_OPTIONAL_LOCKS": "0",
+    "GIT_DEFAULT_HASH": "sha1",
+    "GIT_DEFAULT_REF_FORMAT": "files",
+    "GIT_AUTHOR_NAME": AUTHOR_NAME,
+    "GIT_AUTHOR_EMAIL": AUTHOR_EMAIL,
+    "GIT_COMMITTER_NAME": AUTHOR_NAME,
+    "GIT_COMMITTER_EMAIL": AUTHOR_EMAIL,
+    "GIT_CONFIG_COUNT": str(len(_OWN_SETTINGS)),
+    **{f"GIT_CONFIG_KEY_{n}": name for n, name in enumerate(_OWN_SETTINGS)},
+    **{f"GIT_CONFIG_VALUE_{n}": value for n, value in enumerate(_OWN_SETTINGS.values())},
+}
+
+
+class FileChange(NamedTuple):
+    """A path's blob before and after; empty where there is no regular file."""
+
+    path: str
+    old: str
+    new: str
+
+
+@cache
+def _executable() -> str:
+    import shutil
+
+    # Only absolute folders: Windows would otherwise run a git.exe lying in the user's project.
+    folders = (folder for folder in map(Path, os.get_exec_path()) if folder.is_absolute())
+    for folder in folders:
+        if found := shutil.which(folder / ("git.exe" if os.name == "nt" else "git")):
+            return str(found)
+    raise StoreError("git was not found on PATH; install git 2.32 or later")
+
+
+def run_program(
+    command: list[str], folder: Path, variables: Mapping[str, str], stdin: bytes = b"", *, check: bool = True
+) -> bytes:
+    """Run git, or a tool that runs it. Without `check`, a failure is an empty answer."""
+    import subprocess
+
+    inherited = {name: value for name, value in os.environ.items() if not name.startswith("GIT_")}
+    environment = {**inherited, "LC_ALL": "C", "GIT_TERMINAL_PROMPT": "0", **variables}
+    done = subprocess.run(
+        command, cwd=folder, env=environment, input=stdin, capture_output=True, creationflags=_NO_WINDOW
+    )
+    if done.returncode and check:
+        cause = headline(done.stderr.decode(errors="replace"), 300)
+        raise StoreError(f"git {command[1]} failed in {folder}: {cause}; run `memrepo doctor`")
+    return b"" if done.returncode else done.stdout
+
+
+def ask_checkout(folder: Path, *arguments: str) -> str:
+    """Read something from one of the user's own repositories, under their own settings."""
+    command = [_executable(), "-c", "safe.directory=*", *arguments]
+    return run_program(command, folder, {}, check=False).decode(errors="replace")
+
+
+def blob_id(content: bytes) -> str:
+    import hashlib
+
+    return hashlib.sha1(b"blob %d\0%s" % (len(content), content), usedforsecurity=False).hexdigest()
+
+
+class Git:
+    """The memory repo's git, cut off from the user's global identity, signing, hooks and line ends."""
+
+    def __init__(self, root: Path) -> None:
+        self.root = root
+        self.folder = root / ".git"
+        self.variables = {**_OWN_VARIABLES, "GIT_DIR": str(self.folder)}
+
+    def run(self, *arguments: str, stdin: bytes = b"", check: bool = True) -> bytes:
+        return run_program([_executable(), *arguments], self.root, self.variables, stdin, check=check)
+
+    def text(self, *arguments: str, check: bool = True) -> str:
+        return self.run(*arguments, check=check).decode(errors="replace").strip()
+
+    def branch(self) -> str:
+        """The ref that HEAD names; empty when it is detached."""
+        head = (self.folder / "HEAD").read_text(encoding="utf-8").strip()
+        return head.removeprefix("ref: ") if head.startswith("ref: ") else ""
+
+    def head(self) -> str:
+        """HEAD's commit, or empty before the first. Every answer starts here, so git isn't started for it."""
+        try:
+            branch = self.branch()
+        except FileNotFoundError:
+            return ""
+        try:
+            return (self.folder / (branch or "HEAD")).read_text(encoding="ascii").strip()
+        except (FileNotFoundError, NotADirectoryError):  # the ref is packed, or unborn
+            return self.commit_of("HEAD")
+
+    def commit_of(self, name: str) -> str:
+        """The commit that a name stands for; empty if there is none."""
+        return self.text("rev-parse", "-q", "--verify", "--end-of-options", f"{name}^{{commit}}", check=False)
+
+    def changes(self, old: str, new: str) -> list[FileChange]:
+        raw = self.run("diff-tree", "-r", "-z", "--no-renames", old or EMPTY_TREE, new).split(b"\0")
+        changes = []
+        for header, path in zip(raw[::2], raw[1::2], strict=False):
+            old_mode, new_mode, old_blob, new_blob, _ = header[1:].decode().split()
+            blobs = (old_blob if old_mode[:2] == "10" else "", new_blob if new_mode[:2] == "10" else "")
+            changes.append(FileChange(path.decode(errors="replace"), *blobs))
+        return changes
+
+    def blobs(self, ids: Iterable[str]) -> Iterator[bytes]:
+        """The content of each blob, in order."""
+        wanted = list(ids)
+        for start in range(0, len(wanted), _BLOBS_PER_CALL):
+            batch = wanted[start : start + _BLOBS_PER_CALL]
+            output = self.run("cat-file", "--batch", "--buffer", stdin="\n".join([*batch, ""]).encode())
+            offset = 0
+            for name in batch:
+                body = output.index(b"\n", offset) + 1
+                size = output[offset:body].split()[-1]
+                if not size.isdigit():
+                    raise StoreError(f"git object {name} is missing from {self.root}; run `git fsck` there")
+                yield output[body : body + int(size)]
+                offset = body + int(size) + 1
