@@ -1,0 +1,89 @@
+import subprocess
+import sys
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from memrepo.redaction import find_secrets, redact
+from tests.made_up_secrets import SECRETS, noise
+
+HARMLESS = [
+    "Fixed in 3f786850e387550fdab836ed7e6dc881de23001b, see 89e6c98.",
+    "Session 48706b2f-9f1f-48d0-a2f3-0a628eca6ad2 is in /home/demo/.dsh/sessions/--home-demo--/",
+    "cache key: 3f786850e387550fdab836ed7e6dc881de23001b",
+    'curl -H "Authorization: Bearer $TOKEN" -u "$USER:$PASS" https://example.com',
+    "token: ${{ secrets.DEPLOY_TOKEN }}",
+    "DB_PASSWORD=${DB_PASSWORD} API_TOKEN=$(pass show api) SECRET=%SECRET%",
+    'api_key = os.environ["KEY"]',
+    "const password = process.env.DB_PASSWORD;",
+    "API_KEY=<your-key> or API_KEY=your-api-key-here or sk-xxxxxxxxxxxxxxxxxxxxxxxx",
+    "max_tokens=4096, token_limit: 100000",
+    "The password is stored in Vault.",
+    "The password is wrong. The token is expired. The password is in 1Password.",
+    "The password is `DB_PASSWORD` in .env",
+    "token = get_token()",
+    "def login(user: str, password: str) -> None:",
+    "connect(user=user, password=db_password)",
+    "self.password = password",
+    "PWD=/home/demo/weather-cli",
+    "private_key: ~/.ssh/id_ed25519",
+    "Use --password-stdin, and never the --password flag.",
+    "mysql -h db -P3306 -u root -p shop",
+    "docker run -u 1000:1000 -p 8080:80 app",
+    "git@github.com:team/app.git ssh://git@example.com:2222/app http://localhost:3000/@vite/client",
+    "postgres://user:password@localhost/db postgres://app:${PASS}@db/shop",
+    "The task-scheduler-integration-suite2 uses sk-learn-style-pipelines-everywhere.",
+    "PASS: tests/test_app.py::test_login",
+    "The key is consistency. The secret is patience.",
+    "Files start with -----BEGIN PRIVATE" + " KEY----- and are never committed.",
+    "密码是用 bcrypt 加密的，密码长度为 8-20 位，密钥放在 .env 里。",
+    "密码用 argon2 哈希，token 是 JWT。",
+]
+
+
+@pytest.mark.parametrize("kind", SECRETS)
+@pytest.mark.parametrize("around", ["{}", "İ 注意：{}\r\n就这样"])
+def test_a_secret_is_taken_out_whole(kind, around):
+    sentence, value = SECRETS[kind]
+    text = around.replace("{}", sentence)
+    at = text.index(value)
+    assert any(secret.start <= at and at + len(value) <= secret.end for secret in find_secrets(text))
+    assert value not in redact(text)
+
+
+@pytest.mark.parametrize(
+    "kind", [kind for kind in SECRETS if not kind.startswith(("pem", "cookie", "azure"))]
+)
+def test_the_words_around_a_secret_stay(kind):
+    sentence, value = SECRETS[kind]
+    assert redact(sentence) == sentence.replace(value, "[REDACTED]")
+
+
+@pytest.mark.parametrize("text", HARMLESS)
+def test_what_is_no_secret_stays(text):
+    assert redact(text) == text
+
+
+def test_a_very_long_value_leaves_no_tail():
+    assert redact(f"SESSION_TOKEN={noise(5000)} next") == "SESSION_TOKEN=[REDACTED] next"
+    assert redact(f'"token": "{noise(5000)}", next') == '"token": "[REDACTED]", next'
+
+
+PIECES = [piece for case in SECRETS.values() for piece in case] + HARMLESS
+PIECES += ["password", "=", ": ", '"', "'", "\\", "\n", "[REDACTED]", "密码是", "://", "@", " is "]
+
+
+@given(st.lists(st.sampled_from(PIECES) | st.text(max_size=4), max_size=8).map("".join))
+def test_redacted_text_passes_the_check(text):
+    once = redact(text)
+    assert find_secrets(once) == []
+    assert redact(once) == once
+
+
+def test_harmless_text_does_not_load_the_scanner():
+    code = (
+        "import sys; from memrepo.redaction import redact;"
+        f"redact({ascii(' '.join(HARMLESS))}); print({{'detect_secrets', 'requests'}} & set(sys.modules))"
+    )
+    assert subprocess.run([sys.executable, "-c", code], capture_output=True, text=True).stdout == "set()\n"
