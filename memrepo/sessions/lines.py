@@ -1,0 +1,85 @@
+"""Streaming the JSON rows of a log, compressed or not, whichever host wrote it."""
+
+from __future__ import annotations
+
+import io
+import json
+from collections.abc import Callable, Iterator
+from pathlib import Path
+from typing import IO, Any
+
+import zstandard
+
+from memrepo.errors import LogError
+
+Row = dict[str, Any]
+
+MAX_LINE_BYTES = 64 * 2**20
+MAX_DEPTH = 200
+_ZSTD_MAGIC = b"\x28\xb5\x2f\xfd"
+
+
+def read_rows(path: Path, *, skip: Callable[[str], object] | None = None) -> Iterator[Row]:
+    """Each line that is a JSON object. Lines that `skip` accepts are not even parsed.
+
+    A line that isn't JSON is passed over: the last may be half-written, and a crash can leave one anywhere.
+    """
+    for number, line in enumerate(_lines(path), 1):
+        if len(line) > MAX_LINE_BYTES:
+            raise LogError(
+                f"{path}: line {number} is longer than {MAX_LINE_BYTES // 2**20} MB. "
+                "Remove that line from a copy of the log, and read the copy."
+            )
+        text = line.decode("utf-8-sig", "replace")
+        if not (skip and skip(text)) and (row := parse_object(text)) is not None:
+            yield row
+
+
+def parse_object(text: str) -> Row | None:
+    """The JSON object in `text`; None if there is none, or it is nested deeper than `MAX_DEPTH`."""
+    try:
+        value = json.loads(text, strict=False)
+    except (ValueError, RecursionError):
+        return None
+    if not isinstance(value, dict) or (text.count("{") + text.count("[") > MAX_DEPTH and _too_deep(value)):
+        return None
+    return value
+
+
+def object_at(row: Row, key: str) -> Row:
+    value = row.get(key)
+    return value if isinstance(value, dict) else {}
+
+
+def text_at(row: Row, key: str) -> str:
+    """The string there, or "". A host that cuts text can split a character, and half of one can't be saved."""
+    value = row.get(key)
+    if not isinstance(value, str):
+        return ""
+    return value if value.isascii() else value.encode(errors="replace").decode()
+
+
+def _too_deep(row: Row) -> bool:
+    level: list[Any] = [row]
+    for _ in range(MAX_DEPTH):
+        children = (parent.values() if isinstance(parent, dict) else parent for parent in level)
+        level = [child for group in children for child in group if isinstance(child, dict | list)]
+        if not level:
+            return False
+    return True
+
+
+def _lines(path: Path) -> Iterator[bytes]:
+    try:
+        with path.open("rb") as file:
+            stream: IO[bytes] = file
+            if file.peek(4).startswith(_ZSTD_MAGIC):
+                frames = zstandard.ZstdDecompressor().stream_reader(file, read_across_frames=True)
+                stream = io.BufferedReader(frames, 2**16)
+            yield from iter(lambda: stream.readline(MAX_LINE_BYTES + 1), b"")
+    except OSError as error:
+        raise LogError(
+            f"{path} can't be read ({error.strerror}). Check the path and its permissions."
+        ) from error
+    except zstandard.ZstdError as error:
+        raise LogError(f"{path} is damaged ({error}). Restore it from a backup, or move it away.") from error
