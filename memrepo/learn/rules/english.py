@@ -1,0 +1,187 @@
+"""How lasting statements and passing requests are worded in English. Inline code arrives masked."""
+
+from memrepo.language.patterns import lazy
+from memrepo.learn.rules.cues import Cues
+
+
+def _any(listing: str) -> str:
+    """One of these words; an underscore stands for a space."""
+    return rf"(?:{'|'.join(listing.split()).replace('_', ' ')})\b"
+
+
+# Verbs that mostly say how to work, and verbs that mostly order a piece of work.
+_MANNER = _any(
+    "use keep prefer avoid stick follow name prefix indent store put place write wrap log pin sign squash rebase format"
+    " sort order group treat favou?r return raise throw validate mock ask answer reply respond talk speak explain"
+    " default_to leave skip limit target tag mark document annotate spell end start call refer assume include quote"
+    " declare define pass handle represent express branch cite be give show import escape hash encrypt reach_for"
+)
+_TASK = _any(
+    "add fix create implement refactor update rename remove delete change make build run rerun re-run check look find"
+    " open read review debug investigate move convert migrate deploy push commit merge revert install upgrade bump"
+    " generate regenerate test try tell list print set clean finish continue go get help replace split extract redo"
+    " send ship take do port restart rebuild figure see wire hook undo swap switch drop search grep summari[sz]e lint"
+    " draft give show write explain start put pull verify confirm wait stop let carry proceed apply rewrite edit"
+)
+_VERB = rf"(?:{_MANNER}|{_TASK})"
+_SMALL_WORD = _any(
+    "the a an this that these those it its is was has does as us his yes thus plus less unless always perhaps thanks"
+    " sometimes seems looks gets says needs things guys oops status what how why there to i you we they he she sounds"
+    " works feels makes of for from with in on at my your some both \\d+ two three four"
+)
+_PLURAL = rf"(?!{_SMALL_WORD})[\w-]{{1,30}}[a-rt-z]s\b(?!')"
+_MASS = _any(
+    "code money sql config configuration state logging documentation data currency indentation formatting naming text"
+    " auth authentication everything anything logic css styling copy time validation access handling coverage work"
+    " prod production staging main master ci development length i/o output input versioning spelling history"
+)
+_KIND = rf"(?:(?!{_SMALL_WORD})[\w./`*-]{{1,40}} ){{0,3}}(?:{_PLURAL}|{_MASS})"
+_EVERY = r"(?:(?:all|every|each|any|new|no|our|only) (?!of\b|the\b|good\b)\S+|every(?:thing|one)|anything|nothing|nobody)"
+_PLACE = (
+    r"(?:th(?:is|e)|our|my|all|any|every)(?: of)?(?: my| our| whole| entire)? "
+    r"(?:repos?|repository|projects?|code ?base|team|monorepo|company|shop|org|machine)\b"
+)
+_FIXTURE = (  # things that a project has one of, so that "the" points at nothing in today's work
+    r"the (?:[\w./-]+ ){0,2}"
+    + _any(
+        "repo repository project codebase team monorepo branch database db server backend frontend api cluster suite"
+        " linter formatter changelog lockfile library stdlib convention standard policy rule manager pipeline registry"
+        " folder directory dir environment port logger guide root network layer network cli sdk url host version stack"
+        " imperative mood number id type checker system end top point framework package app service"
+    )
+)
+_ONWARD = (
+    r"\b(?:from (?:now|here|today|this point) on\w*|(?:going|moving) forwards?|in (?:the )?future|henceforth|next time"
+    r"|as a (?:general )?rule|at all times|no exceptions|under no circumstances|ever again|for good|from now\b"
+    r"|in general|across the board|(?:repo|project|company|team)-wide|as a matter of)"
+)
+_HABIT = (
+    r"\b(?:(?:every|each|any) ?time|whenever|(?:before|after|for|on|with|in|to) (?:every|each|any)\b"
+    r"|(?:before|after|when|while|without) (?!\w*thing)\w{2,}ing\b(?! (?:the|this|that|it|on)\b)"
+    r"|(?:before|after|when|if|unless|until) (?:you|i|we)(?:'re| are)? (?!done|finish|get a|start|can|want|have (?:time|a)|go\b)"
+    r"|by default|everywhere|anywhere|on (?:\w+days|weekends)|by hand)"
+)
+_FRAME = (
+    r"(?:when(?:ever)?|if|unless|before|after|for|in|on|inside|within|across|around|as an?|every ?time|each time"
+    r"|any ?time|next time|from|going|moving|by default|because|since|regardless|whatever|no matter|to)\b"
+)
+_OPEN = rf"^(?:{_FRAME}[^,]{{0,100}}, |(?:in|for|on) {_PLACE} |here )?(?:(?:please|pls|just|you should|you must|try to) )*"
+_NEGATIVE = r"(?:don'?t|do not|stop|quit|avoid)"
+_MODAL = (
+    r"(?:must|mustn't|should(?:n't)?|shall|ha(?:ve|s) to|needs?|requires?|may (?:not|only)|can only|(?:is|are) to"
+    r"|(?:always|never) (?:go|be|get|use)\w{0,2})\b"
+)
+_STANDING = (
+    r"(?:(?:always|never|only|all) )?(?:(?:lives?|go(?:es)?|belongs?|stays?|sits?) (?:in|under|to|through|via|next|behind|out|on|at|alongside)"
+    r"|uses?|follows?|gets? (?:an?|its|their)|(?:starts?|ends?|begins?) with|happens? (?:on|from|via|through|every|only)"
+    r"|(?:comes?|deploys?|ships?|runs?|listens?) (?:from|on|in|through|via|against|under|at|every)|targets?|supports?"
+    r"|(?:is|are) (?:always |never |only |all |not )?(?:stored|named|written|kept|managed|generated|handled|prefixed|done|cut"
+    r"|deployed|pinned|formatted|defined|hosted|tracked|squashed|reviewed|versioned|built|owned|served|run|located|called"
+    r"|represented|expressed|signed|protected|in (?!the\b)|utc|integers?|\w+[_ -]?case|read-only|append-only|immutable))\b"
+)
+_RULED = (
+    r"\b(?:is|are) (?:strictly )?(?:banned|forbidden|prohibited|mandatory|off.limits|not allowed|a no-go|non-negotiable"
+    r"|(?:the|our) (?:only )?(?:standard|convention|norm|rule|default|source of truth)|our|preferred)\b"
+)
+_WE_DO = (
+    r"\bwe(?: all)? (?:(?:always|never|only|don'?t|do not|no longer|generally|usually|now|strictly) "
+    r"(?!need|have\b|know|got|want|see|get|seem|care|had|\w+[^e]ed\b)\w+"
+    rf"|(?!be\b|start|give|show|pass|return|call|end|leave){_MANNER}|deploy|release|ship|run|support|do|track|host|manage"
+    r"|version|require|merge|work|develop|test|cut|build|commit|lint|bill)\b"
+)
+_DECIDED = (
+    r"\b(?:(?:we|i|team)(?:'ve| have| has| all)? (?:finally |just )?(?:decided|agreed|settled on|standardi[sz]ed)"
+    r"|(?:we|team)(?:'ve| have| has)? (?:chose|chosen|picked|adopted|dropped|ditched|went with|opted|stopped using"
+    r"|(?:switched|moved|migrated) (?:\S+ ){0,3}(?:to|from|off|away))"
+    r"|we(?:'re| are|'ll| will)(?: be)? (?:not |no longer )?(?:go(?:ing)? with|stick(?:ing)? (?:with|to)|stay(?:ing)? (?:on|with)"
+    r"|standardi[sz]|dropping|switching|moving (?:to|off|away)|us(?:e|ing)|on \w+ \d|supporting)\w*"
+    r"|let'?s (?:standardi[sz]e|settle on|always|never))|^(?:final )?decision(?: is\b|:| made)|^(?:decided|settled)\b"
+)
+_TASTE = (
+    r"\bi(?:'d| would)?(?: really| much| strongly| generally| usually| personally| always)* (?:prefer|dislike|hate|can'?t stand"
+    rf"|rather|(?:like|love|want|expect|don'?t (?:like|want)|do not (?:like|want))(?: to see| my)? (?:{_KIND}|{_EVERY}|\S+ over)"
+    r"|never want|(?:want|need|like) you to (?:always|never))|\bi(?:'m| am) not a fan of|\bmy preference\b"
+    r"|^i (?:always|never|only|usually) (?:use|work|run|write|review|want|commit|develop)\b"
+    r"|^i (?:use|work (?:on|in|with)|develop (?:on|in)|live in) (?!this|that|the\b|it\b)"
+    r"|^(?:call me|my name is|my (?:time ?zone|editor|shell|native language|os) is)"
+    r"|^i(?:'m| am) (?:colou?r.?blind|dyslexic|based in|new to|on (?:windows|mac|linux|ubuntu|an? m\w+)"
+    r"|an? (?:[\w-]+ ){0,3}(?:developer|engineer|dev|beginner|scientist|student|designer))"
+)
+
+ENGLISH = Cues(
+    lead_in=lazy(
+        r"(?:[\s,:;.!*_—–-]|(?:no+|nope|nah|wait|wrong|stop|again|look|listen|right|well|yes|yeah|sorry|great|good|cool"
+        r"|nice|perfect|fine|important|note|reminder|rule|correction|context|convention|policy|first|second|finally|p\.?s)(?= ?[,:.!—–-]\B)"
+        r"|(?:also|and|but|so|oh|ok|okay|hey|btw|by the way|actually|anyway|ugh|hmm|fyi|plus|alright|thanks|honestly|seriously"
+        r"|(?:just )?so you know|heads.up|(?:one|a) (?:more|last|other) thing|another thing|for the record|for context|argh"
+        r"|before (?:we|you) (?:start|begin)|before i forget|as i said|like i said|to be clear|while you're at it|no(?= (?:we|use|i|don'?t|no)\b)"
+        r"|i(?:'ve)? (?:already )?told you(?: before| already| twice)?(?: that| to)?|for the (?:last|\w+) time(?=[,:]))\b)*+"
+    ),
+    remember=lazy(
+        r"(?:please |pls )?(?:(?:remember|memori[sz]e|(?:keep|bear) in mind|don'?t forget|make a note|note for (?:later|the future))"
+        r"(?: this| for (?:next time|later|the future))?(?: that\b|\s?[:,—–-]| (?!to\b|when\b|how\b|what\b|the (?:bug|time)\b))"
+        r"|for future reference|(?:(?:house|ground|general|golden|team|new|hard|standing|project) )?rule(?: of thumb)?(?: here)?:)[\s,:]*"
+    ),
+    heading=lazy(
+        r"\b(?:rules|conventions|preferences|guidelines|standards|policies|to remember|keep in mind|from now on|going forward"
+        r"|how (?:we|i) (?:like|work|do)|style|decisions|always)\b[^:.]{0,50}:\W{0,2}$"
+    ),
+    boundary=lazy(
+        r"[,;:] | [—–-]{1,2} |—| (?=(?:btw|oh and|and also|and (?:please |then |now |from now|in future|going forward|always|never"
+        r"|remember|don'?t ever)|but (?:always|never|from now|in future|remember|first)|(?:can|could) you|now (?:fix|add|go|run|do))\b)"
+        r"|(?<=\w) (?=from now on \w+ \w)"
+    ),
+    frame=lazy(rf"{_FRAME}(?! now\b)"),
+    request=lazy(
+        r"(?:(?:and|so|but|ok|also|anyway|please|pls) )*(?:(?:can|could|would|will) you|now\b|let'?s|go ahead|for now|today|first\b"
+        rf"|i need you|what|why|how\b|{_VERB} (?:\w+ )?(?:the|this|that|these|those|my|me)\b(?!.*{_HABIT})"
+        r"|(?:fix|redo|revert|undo|change|try|continue|carry on|implement|refactor|update|rewrite|convert)\b(?! (?:them|\w+s)\b))"
+    ),
+    continuation=lazy(
+        r"(?:because|otherwise|since|reason|that way|the reason|not|no (?!need|worries|rush|idea|problem)|never(?! mind)|ever|only|except|unless"
+        r"|even|nothing|it(?:'s| is| breaks| keeps| makes| causes| gets| has)|they(?:'re| are| break| get| make| cause| hide)"
+        r"|i(?:'ll| will)? (?:do|review|commit|push|handle)\b.{0,30}(?:myself|first)|use \S+(?: \S+){0,3} instead|we(?:'ve)? (?:got|been|had|lost))\b"
+    ),
+    passing=lazy(
+        r"\b(?:for now|for the moment|right now|at the moment|this time|this once|just once|for today|today|tonight|tomorrow|yet"
+        r"|temporar\w+|(?:for|in|during) this (?:one|task|pr|change|session|run|commit|fix|ticket|case|demo|test|chat|step|script|branch)"
+        r"|for the time being|this (?:morning|afternoon|week)|until (?:i(?:'m| am)|we(?:'re| are)|the|it)|while i\b|so far|real quick"
+        r"|never ?mind|never (?:seen|heard|saw|said|asked|got|was|had|been)|don'?t (?:worry|bother|know|think|understand|see|get|care)"
+        r"|no (?:worries|idea|problem|rush|luck|need|thanks|change|clue|dice|way|errors)|as always|keep (?:going|working|trying))\b"
+    ),
+    explicit=lazy(
+        rf"{_ONWARD}|{_OPEN}(?:(?:you|we) (?:should |must |need to |have to )?|make sure (?:to|you) |remember to |be sure to )?"
+        r"(?:always|never|(?:don'?t|do not) ever) (?!(?!\w*ss\b|focus|alias)\w+s\b|\w+[^e]ed\b|the\b)(?<!^you always )(?<!^you never )"
+        rf"|{_DECIDED}|{_TASTE}|\b(?:our|the|my|team|house|project) (?:\w+ )?(?:convention|policy|standard|rule|practice)(?: here)?(?: is\b|:)"
+        rf"|\bby convention|\b(?:should|must) (?:always|never)\b(?<!it should always)(?<!this should always)|, (?:always|ever)\W*$"
+        rf"|^(?:whenever|(?:every|each|any) ?time) (?:you|we|i (?:say|ask))\b|^(?:when|if) i (?:say|ask)\b"
+    ),
+    general=lazy(
+        rf"{_WE_DO}|^[^,]*{_RULED}"
+        rf"|{_OPEN}(?:{_EVERY}(?: \S+){{0,6}}?|{_KIND}(?: (?:in|for|on|to|from|under|that|with|of) \S+(?: \S+){{0,3}}?| here)?) (?:{_MODAL}|{_STANDING})"
+        rf"|{_OPEN}(?:{_PLACE}|{_FIXTURE}|our \S+(?: \S+)?) (?:{_STANDING}|is (?:on|an?|\S+-only|\S+ only|`|\S*\d)|requires|must|has to stay)"
+        rf"|{_OPEN}(?:only )?(?:use|prefer|stick (?:to|with)|go with|default to|favou?r) (?!an? |it\b)\S+(?: \S+){{0,4}}?"
+        rf"(?:,? (?:not|never|instead of|rather than|over) \S| (?:for|in|to \w+) (?:{_KIND}|{_EVERY}|\w+ing\b)| here\b| only\b)"
+        rf"|{_OPEN}(?:prefer|avoid|favou?r|only {_VERB}|stop (?!the|\w*thing)\w+ing|{_NEGATIVE} use|use (?:\S+ )?\S+\W*$)"
+        rf"|{_OPEN}(?:{_NEGATIVE} (?!break|change|touch|modify|make|write any)\w+|(?!give|show|explain|call|write|skip){_MANNER}) (?:{_KIND}|{_EVERY})"
+        rf"|{_OPEN}(?:write|keep) (?:your |all )?{_KIND} (?:in|as|with|using|first|short|brief|small|under|concise)\b"
+        rf"|{_OPEN}{_NEGATIVE} (?:\S+ ){{1,4}}(?:for me|directly|yourself|automatically|on your own|(?:to|on|into) (?:main|master|prod\w*))"
+        rf"|{_OPEN}(?:make sure |remember to |{_NEGATIVE} \w+|{_VERB}|no ).*{_HABIT}"
+        rf"|^(?:{_HABIT}|(?:when|if) (?:an?|\w+s|something|in doubt|unsure)\b|(?:for|in) (?:{_KIND}|{_EVERY}))[^,]{{0,100}}?,? "
+        rf"(?:please |just |always |first )?(?:{_VERB}|{_NEGATIVE}|make sure|we |you (?:must|need|have))"
+        rf"|^(?:in|for|on|across) {_PLACE}|^(?:{_VERB}|{_NEGATIVE}|no ).* (?:in|for|across) {_PLACE}"
+        rf"|^no (?:more )?(?:{_KIND}|`x+`|\S+)(?: (?:in|on|to) (?:{_KIND}|commit)|,? (?:please|allowed|ever|here|anywhere)|(?<=s)\W*$)"
+        rf"|{_OPEN}(?:(?:answer|reply|respond|talk|speak)(?: to me)? (?:in|briefly|concisely)|be (?:brief|concise|terse|direct)|ask (?:me )?(?:before|first)|indent with)"
+        r"|^(?:it's )?[\w`.-]+(?: [\w`-]+)?, (?:not|never) [\w`.-]+(?: [\w`-]+)?\W*$|^(?:\S+ ){1,3}only(?:,| here| please|\W*$)"
+        r"|^you (?:need|have) to .* (?:before|first|or )"
+    ),
+    particular=lazy(
+        rf"\b(?!{_PLACE})(?:this|these|those)\b|\bthat (?:file|function|test|one|line|method|class|part|bug|change|\w+$)"
+        rf"|\b(?!{_FIXTURE})the (?!same\b|\w+ing\b)\w+|\bline \d|#\d|\b(?:above|below|again|still|currently|now|there|else)\b(?! \d)"
+        r"|\b(?:failing|broken|wrong|crash\w*|slow|missing|red|weird|fine|incorrect\w*|times? out|fails?|duplicate\w*|twice)\b"
+        r"|\bshould (?:pass|work|be (?:ok|done|green|enough|ready|fixed|passing))|\bneeds? (?:fixing|updating|work|to be (?:fixed|updated))"
+    ),
+    sign_off=lazy(
+        r"(?:[ ,;:—–-]|\b(?:thanks|thank you|thx|please|pls|ok|okay|got it|remember (?:that|this))\b[.!?]?){1,12}$"
+    ),
+)
