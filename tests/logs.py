@@ -1,6 +1,6 @@
 """Write a session log as DSH does, without running it.
 
-write_log(tmp_path, [user("Run the tests."), shell("pytest", "1 failed", 1), assistant("One fails.")], cwd=project)
+write_log(tmp_path, [user("Test it."), shell("pytest", "1 failed", 1), assistant("One fails.")], cwd=project)
 """
 
 import json
@@ -61,7 +61,7 @@ def row(kind, data):
 def write_log(
     folder, steps, *, cwd, session="s1", started=STARTED, subagent=False, compressed=True, **header
 ):
-    """Write <folder>/<session>/session.v4.jsonl.zstd, a step a second. More steps give the same log, grown."""
+    """Write <folder>/<session>/session.v4.jsonl.zstd, a step a second. More steps give that log, grown."""
     first = {
         "type": "session",
         "version": 4,

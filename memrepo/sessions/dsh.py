@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from memrepo.errors import LogError
-from memrepo.sessions.lines import Row, object_at, parse_object, read_rows, text_at
+from memrepo.sessions.lines import Row, object_at, parse_arguments, read_rows, text_at
 from memrepo.sessions.own_tools import is_own_tool
 from memrepo.sessions.transcript import Event, Transcript
 
@@ -28,8 +28,9 @@ _OTHER_ROW = re.compile(
 _SHELLS = ("bash", "pwsh")
 _FAILURE = re.compile(
     r"^\[(?:(?:exit code:|Command finished with exit code|shell exited: code) -?[1-9]\d*"
-    r"|timed out after \d+ms|(?:shell )?killed by signal: \w+|stopped: .*|sandbox: .*)\]$"
+    r"|timed out after \d+ms|(?:shell )?killed by signal: \w+|stopped: .*)\]$"
 )
+_RUNNING = re.compile(r"\Astarted background job \S+\Z|^\[still running after \d+ms; ", re.MULTILINE)
 _LAST_YEAR_MS = 253_402_000_000_000  # later than this is no date that Python can show
 
 
@@ -111,7 +112,7 @@ def _event(row: Row, calls: dict[str, Row], *, subagent: bool) -> Event | None:
     elif kind == "tool/result":
         result = _result(object_at(data, "message"))
         if call := calls.pop(text_at(result, "toolCallId"), None):
-            return _call(text_at(call, "name"), parse_object(text_at(call, "arguments")) or {}, result)
+            return _call(text_at(call, "name"), parse_arguments(text_at(call, "arguments")), result)
     elif kind in _DISPATCHES:
         if is_own_tool(text_at(data, "name")):  # the script's own result may repeat what this returned
             calls.pop(text_at(data, "rootCallId"), None)
@@ -128,7 +129,8 @@ def _call(tool: str, arguments: Row, result: Row) -> Event | None:
     if is_own_tool(tool):
         return None
     text = _text(result)
-    command = text_at(arguments, "command") if tool in _SHELLS else ""
+    # A command that is still running has no outcome, and must not be taken for one that passed.
+    command = text_at(arguments, "command") if tool in _SHELLS and not _RUNNING.search(text[-400:]) else ""
     failed = result.get("isError") is True or (tool in _SHELLS and _shell_failed(text))
     return Event(
         0, 0, "call", text, tool, arguments, command, () if failed else _edited(tool, arguments), failed
@@ -136,7 +138,7 @@ def _call(tool: str, arguments: Row, result: Row) -> Event | None:
 
 
 def _shell_failed(output: str) -> bool:
-    """DSH's verdict ends the output; the same words further up are only something that the command printed."""
+    """DSH's verdict ends the output. The same words further up are something that the command printed."""
     lines = output.rstrip().rsplit("\n", 2)
     if lines[-1].startswith("The persistent "):  # "… shell was reset", after the verdict
         lines.pop()

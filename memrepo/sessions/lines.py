@@ -26,24 +26,40 @@ def read_rows(path: Path, *, skip: Callable[[str], object] | None = None) -> Ite
     """
     for number, line in enumerate(_lines(path), 1):
         if len(line) > MAX_LINE_BYTES:
-            raise LogError(
-                f"{path}: line {number} is longer than {MAX_LINE_BYTES // 2**20} MB. "
-                "Remove that line from a copy of the log, and read the copy."
-            )
-        text = line.decode("utf-8-sig", "replace")
-        if not (skip and skip(text)) and (row := parse_object(text)) is not None:
+            raise _past_limit(path, number, f"longer than {MAX_LINE_BYTES // 2**20} MB")
+        text = line.decode(errors="replace").removeprefix("\ufeff")
+        if skip and skip(text):
+            continue
+        try:
+            row = _parse(text)
+        except RecursionError:
+            raise _past_limit(path, number, f"nested more than {MAX_DEPTH} deep") from None
+        if row is not None:
             yield row
 
 
-def parse_object(text: str) -> Row | None:
-    """The JSON object in `text`; None if there is none, or it is nested deeper than `MAX_DEPTH`."""
+def parse_arguments(text: str) -> Row:
+    """A call's arguments, or none where the model wrote no usable JSON object."""
     try:
-        value = json.loads(text, strict=False)
-    except (ValueError, RecursionError):
+        return _parse(text) or {}
+    except RecursionError:
+        return {}
+
+
+def _parse(text: str) -> Row | None:
+    try:
+        value = json.loads(text)
+    except ValueError:
         return None
-    if not isinstance(value, dict) or (text.count("{") + text.count("[") > MAX_DEPTH and _too_deep(value)):
+    if not isinstance(value, dict):
         return None
+    if text.count("{") + text.count("[") > MAX_DEPTH and _too_deep(value):
+        raise RecursionError  # as the parser does, but at a depth that is the same on every Python
     return value
+
+
+def _past_limit(path: Path, line: int, how: str) -> LogError:
+    return LogError(f"{path}: line {line} is {how}. Remove it from a copy of the log, and read the copy.")
 
 
 def object_at(row: Row, key: str) -> Row:
@@ -52,7 +68,7 @@ def object_at(row: Row, key: str) -> Row:
 
 
 def text_at(row: Row, key: str) -> str:
-    """The string there, or "". A host that cuts text can split a character, and half of one can't be saved."""
+    """The string there, or "". Half a character, left where a host cut the text, becomes "?"."""
     value = row.get(key)
     if not isinstance(value, str):
         return ""
