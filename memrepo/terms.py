@@ -5,10 +5,11 @@ from __future__ import annotations
 import re
 import unicodedata
 from functools import lru_cache
+from operator import add
 
 import Stemmer
 
-MAX_TERM_CHARS = 80
+_MAX_TERM_CHARS = 80
 
 _STOP_WORDS = """
 a about above after again against all also am an and any are as at be because been before being below between
@@ -38,12 +39,12 @@ _PLAIN_FORM = {
     for plain, forms in (entry.split(":") for entry in _IRREGULAR_WORDS.split())
     for form in forms.split(",")
 }
-_STOP_CHARACTERS = frozenset("的了吗呢吧啊呀哦嘛是我你他她它们这那在和也就都很")
+_STOP_CHARACTERS = "的了吗呢吧啊呀哦嘛是我你他她它们这那在和也就都很"
 
 # Patterns stay strings until used: those with wide ranges take milliseconds to compile.
 _UNSPACED = "([\u0e00-\u0eff\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af\U00020000-\U000323af]+)"
 _TOKEN = r"(?:(?<![\w.-])(?:--?|\.))?\w+(?:(?:[-./\\:@']|::|[/\\]\.)\w+)*(?:\+\+|#(?!\w))?"
-_WORD_BREAK = r"[-_']+|(?<=[a-z])(?=[A-Z])|(?<=[A-Z0-9])(?=[A-Z][a-z]{2})|(?<=[a-z]{3})(?=[0-9]+$)"
+_WORD_BREAK = r"[-_']+|(?<=[a-z])(?=[A-Z])|(?<=[A-Z0-9])(?=[A-Z][a-z]{2})"
 
 Analysis = tuple[tuple[str, ...], tuple[str, ...]]
 
@@ -58,7 +59,7 @@ def analyse(text: str) -> tuple[list[str], list[str]]:
     major: list[str] = []
     minor: list[str] = []
     for word in words(text):
-        found = analyse_word(word)
+        found = _analyse_word(word)
         major += found[0]
         minor += found[1]
     return major, minor
@@ -75,17 +76,29 @@ def is_unspaced(word: str) -> bool:
     return word >= "\u0e00" and re.match(_UNSPACED, word) is not None
 
 
+def lone_characters(word: str) -> list[str]:
+    """Words of one character that stop characters set apart in an unspaced run: 猫 in 我的猫呢."""
+    return [part for part in re.split(f"[{_STOP_CHARACTERS}]", word) if len(part) == 1]
+
+
+def _analyse_word(word: str) -> Analysis:
+    if not is_unspaced(word):
+        return _analyse_spaced(word)
+    pairs = tuple(map(add, word, word[1:]))
+    return pairs or (() if word in _STOP_CHARACTERS else (word,)), tuple(word)
+
+
 @lru_cache(maxsize=1 << 16)
-def analyse_word(word: str) -> Analysis:
-    if is_unspaced(word):
-        pairs = tuple(map(str.__add__, word, word[1:]))
-        return pairs or (() if word in _STOP_CHARACTERS else (word,)), tuple(word)
+def _analyse_spaced(word: str) -> Analysis:
+    if word.isascii() and word.isalnum() and word.islower():  # most words; spares them the patterns
+        term = _stem(word)[:_MAX_TERM_CHARS]
+        return ((), (term,)) if term in _STOP else ((term,), ())
     if not word.isascii():
         word = re.sub("[\u0300-\u036f\ud800-\udfff]", "", unicodedata.normalize("NFD", word))
         word = word.replace("’", "'")
-    found = [term[:MAX_TERM_CHARS] for token in re.findall(_TOKEN, word) for term in _token_terms(token)]
+    found = [term[:_MAX_TERM_CHARS] for token in re.findall(_TOKEN, word) for term in _token_terms(token)]
     if not found:
-        return (), (word[:MAX_TERM_CHARS],) if word.isprintable() and word else ()
+        return (), (word[:_MAX_TERM_CHARS],) if word.isprintable() and word else ()
     major = tuple(term for term in found if term not in _STOP)
     return major, tuple(term for term in found if term in _STOP)
 

@@ -4,7 +4,9 @@ a number for each document is a list of such sets, one for each binary digit (it
 from __future__ import annotations
 
 import heapq
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
+from functools import reduce
+from operator import or_
 
 
 def total(weighted: Iterable[tuple[int, int]]) -> list[int]:
@@ -63,3 +65,39 @@ def at_least(members: int, planes: list[int], number: int) -> int:
     for digit, plane in enumerate(reversed(planes)):
         passing = passing & plane if number >> digit & 1 else passing | plane & members
     return passing
+
+
+def maximum(members: int, planes: Iterable[int]) -> int:
+    """The highest number among the members. Planes highest first."""
+    number = 0
+    for plane in planes:
+        ones = members & plane
+        number, members = number * 2 + bool(ones), ones or members
+    return number
+
+
+def union(sets: Iterable[int]) -> int:
+    return reduce(or_, sets, 0)
+
+
+def membership(members: int) -> Callable[[int], bool]:
+    """A test that takes constant time, which shifting a long integer does not."""
+    bitmap = _bitmap(members)
+    return lambda doc: doc >> 3 < len(bitmap) and bitmap[doc >> 3] >> (doc & 7) & 1 == 1
+
+
+def docs_of(members: int) -> Iterator[int]:
+    """The members of a set, in ascending order."""
+    bitmap = _bitmap(members)
+    occupied = bitmap.translate(b"\0" + b"\1" * 255)
+    at = -1
+    while (at := occupied.find(1, at + 1)) >= 0:
+        byte = bitmap[at]
+        while byte:
+            lowest = byte & -byte
+            yield at * 8 + lowest.bit_length() - 1
+            byte ^= lowest
+
+
+def _bitmap(members: int) -> bytes:
+    return members.to_bytes((members.bit_length() + 7) // 8, "little")

@@ -10,9 +10,11 @@ import json
 import sqlite3
 import zlib
 from array import array
+from bisect import bisect_right
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from datetime import date
+from functools import lru_cache
 from itertools import groupby
 from typing import NamedTuple
 
@@ -20,15 +22,18 @@ from memrepo.memory import DOCUMENT_TYPES, Memory, fingerprint
 from memrepo.terms import analyse
 
 SCHEMA = """
--- Terms, version 1.
+-- Terms, version 2.
 -- The members of one term among one block of consecutive docs: a bitmap, or their offsets when few.
-CREATE TABLE postings (term TEXT, block INTEGER, members BLOB NOT NULL, PRIMARY KEY (term, block)) WITHOUT ROWID;
+CREATE TABLE postings (
+    term TEXT, block INTEGER, members BLOB NOT NULL, PRIMARY KEY (term, block)
+) WITHOUT ROWID;
 CREATE TABLE vocabulary (term TEXT PRIMARY KEY, n INTEGER NOT NULL) WITHOUT ROWID;
 
 -- What ranking needs of each entry. Neighbours share a `thread`.
 CREATE TABLE passages (
     doc INTEGER PRIMARY KEY, id TEXT NOT NULL, thread TEXT NOT NULL, position INTEGER NOT NULL,
-    day INTEGER NOT NULL, type TEXT NOT NULL, digest INTEGER NOT NULL, length INTEGER NOT NULL, terms TEXT NOT NULL
+    day INTEGER NOT NULL, type TEXT NOT NULL, digest INTEGER NOT NULL,
+    asks INTEGER NOT NULL, ends_asking INTEGER NOT NULL, length INTEGER NOT NULL, terms TEXT NOT NULL
 );
 CREATE INDEX passages_by_thread ON passages (thread, position, id) WHERE thread != '';
 CREATE INDEX passages_by_digest ON passages (digest);
@@ -40,6 +45,11 @@ _MAX_OFFSETS = 24
 _DAY_BITS = 20
 _SHUFFLE_BITS = 12
 _EVERYTHING = " all"
+_SHORTEST_VARIANT = 4
+_VARIANT_REACH = 6
+_IN_THREAD = "SELECT doc FROM passages WHERE thread != '' AND thread = ? AND (position, id)"
+_BEFORE = f"{_IN_THREAD} < (?, ?) ORDER BY position DESC, id DESC LIMIT ?"
+_AFTER = f"{_IN_THREAD} > (?, ?) ORDER BY position, id LIMIT ?"
 
 
 class Passage(NamedTuple):
@@ -50,6 +60,8 @@ class Passage(NamedTuple):
     day: int  # its ordinal; 0 when unknown
     type: str
     digest: int
+    asks: bool
+    ends_asking: bool
     length: int  # in terms, without the minor ones
     terms: str  # joined by spaces; the minor ones last
 
@@ -59,18 +71,20 @@ def facet(name: str, value: object) -> str:
     return f" {name} {value}"
 
 
-# One set for each binary digit, highest first.
-DAY_FACETS = [facet("day", bit) for bit in reversed(range(_DAY_BITS))]
-SHUFFLE_FACETS = [facet("shuffle", bit) for bit in reversed(range(_SHUFFLE_BITS))]
-SIZES = sorted({round(1.5**step) for step in range(28)})
+# One set for each binary digit, highest first. The shuffle, a hash of the id, breaks ties alike
+# in every rebuild, which `doc` would not.
+DAY_FACETS = tuple(facet("day", bit) for bit in reversed(range(_DAY_BITS)))
+SHUFFLE_FACETS = tuple(facet("shuffle", bit) for bit in reversed(range(_SHUFFLE_BITS)))
+SIZES = (0, 3, 5, 8, 12, 18, 27, 40, 60, 100, 200, 500, 1500)  # the least length of each class
 
 
 def day_number(day: str) -> int:
-    return min(date.fromisoformat(day).toordinal(), 2**_DAY_BITS - 1) if day else 0
+    return min(date.fromisoformat(day).toordinal(), 2**_DAY_BITS - 2) if day else 0
 
 
-def digest(text: str) -> int:
-    return zlib.crc32(fingerprint(text).encode(errors="replace"))
+def _digest(text: str) -> int:
+    data = fingerprint(text).encode(errors="replace")
+    return zlib.crc32(data) << 31 ^ zlib.crc32(data[::-1])
 
 
 def update(
@@ -86,7 +100,7 @@ def update(
     for block, entries in _by_block(added):
         passages = [_passage(*entry) for entry in entries]
         members = _invert(entries, passages)
-        db.executemany("INSERT INTO passages VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)", passages)
+        db.executemany("INSERT INTO passages VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", passages)
         _toggle(db, block, members)
         growth.update({term: len(offsets) for term, offsets in members.items()})
     db.executemany(
@@ -120,17 +134,42 @@ def frequencies(db: sqlite3.Connection, terms: Iterable[str]) -> tuple[dict[str,
     return found, found.pop(_EVERYTHING, 0)
 
 
-def docs_of(members: int) -> Iterator[int]:
-    """The members of a set, in ascending order."""
-    bitmap = members.to_bytes((members.bit_length() + 7) // 8, "little")
-    occupied = bitmap.translate(b"\0" + b"\1" * 255)
-    at = -1
-    while (at := occupied.find(1, at + 1)) >= 0:
-        byte = bitmap[at]
-        while byte:
-            lowest = byte & -byte
-            yield at * 8 + lowest.bit_length() - 1
-            byte ^= lowest
+def variants(db: sqlite3.Connection, term: str) -> list[str]:
+    """The commonest terms that this one abbreviates or that abbreviate it: config and configur(ation)."""
+    if len(term) < _SHORTEST_VARIANT or not term.isalpha():
+        return []
+    shorter = json.dumps([term[:end] for end in range(_SHORTEST_VARIANT, len(term))][-_VARIANT_REACH:])
+    rows = db.execute(
+        """SELECT term, n
+           FROM (SELECT * FROM vocabulary WHERE term BETWEEN ?1 || '0' AND ?1 || '{' LIMIT 99)
+           WHERE length(term) <= ?2 AND term NOT GLOB '*[./:@]*'
+           UNION ALL SELECT term, n FROM json_each(?3) CROSS JOIN vocabulary ON term = value
+           ORDER BY n DESC, term LIMIT 4""",
+        (term, len(term) + _VARIANT_REACH, shorter),
+    )
+    return [variant for variant, _ in rows]
+
+
+def passages_of(db: sqlite3.Connection, docs: Iterable[int]) -> list[Passage]:
+    rows = db.execute(
+        "SELECT passages.* FROM json_each(?) CROSS JOIN passages ON doc = value", (json.dumps(list(docs)),)
+    )
+    return list(map(Passage._make, rows))
+
+
+def around(db: sqlite3.Connection, passage: Passage, reach: int) -> tuple[list[int], list[int]]:
+    """The docs before it in its thread, and those after it; nearest first."""
+    if not passage.thread:
+        return [], []
+    place = (passage.thread, passage.position, passage.id, reach)
+    return [doc for (doc,) in db.execute(_BEFORE, place)], [doc for (doc,) in db.execute(_AFTER, place)]
+
+
+def with_text(db: sqlite3.Connection, text: str) -> int:
+    """The set of documents whose whole text this is."""
+    return sum(
+        1 << doc for (doc,) in db.execute("SELECT doc FROM passages WHERE digest = ?", (_digest(text),))
+    )
 
 
 def _by_block(entries: Sequence[tuple[int, Memory]]) -> Iterator[tuple[int, list[tuple[int, Memory]]]]:
@@ -147,9 +186,19 @@ def _passage(doc: int, memory: Memory) -> Passage:
     threaded = memory.session and memory.type not in DOCUMENT_TYPES
     thread = f"{memory.project}/{memory.live:d}/{memory.session}" if threaded else ""
     terms = " ".join([*major, *dict.fromkeys(minor + minor_labels)])
-    day = day_number(memory.day)
+    text = memory.text.replace("？", "? ").rstrip() + " "
     return Passage(
-        doc, memory.id, thread, memory.position, day, memory.type, digest(memory.text), len(major), terms
+        doc=doc,
+        id=memory.id,
+        thread=thread,
+        position=memory.position,
+        day=day_number(memory.day),
+        type=memory.type,
+        digest=_digest(memory.text),
+        asks="? " in text or "?\n" in text,
+        ends_asking=text.endswith("? "),
+        length=len(major),
+        terms=terms,
     )
 
 
@@ -168,13 +217,15 @@ def _facets(memory: Memory, passage: Passage) -> list[str]:
         facet("project", memory.project),
         facet("status", memory.status),
         facet("type", memory.type),
-        facet("size", next((size for size in SIZES if size >= passage.length), SIZES[-1])),
+        facet("size", SIZES[bisect_right(SIZES, passage.length) - 1]),
+        *([facet("thread", passage.thread)] if passage.thread else ()),
         *_digits(passage.day, DAY_FACETS),
         *_digits(zlib.crc32(memory.id.encode()) % 2**_SHUFFLE_BITS, SHUFFLE_FACETS),
     ]
 
 
-def _digits(number: int, facets: list[str]) -> list[str]:
+@lru_cache(maxsize=1 << 13)
+def _digits(number: int, facets: tuple[str, ...]) -> list[str]:
     return [name for name, digit in zip(facets, f"{number:0{len(facets)}b}", strict=True) if digit == "1"]
 
 
