@@ -269,13 +269,19 @@ def run_turns(
         )
         watchdog = threading.Timer(timeout, harness.close)  # the SDK never times a turn out
         watchdog.start()
+        process = None
         try:
+            harness.start()
+            process = harness.client._proc  # no public accessor
             session = harness.resume_session(root) if resume else harness.start_session(root)
             results = [session.run(prompt) for prompt in prompts]
             time.sleep(linger)
         finally:
             watchdog.cancel()
             harness.close()
+            if process:  # the SDK leaves these open, and the warning would fail a later test
+                process.stdout.close()
+                process.stderr.close()
     return Run(
         session_id=root,
         requests=[request for request in mock.requests if is_root(request)],

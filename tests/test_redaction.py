@@ -34,6 +34,9 @@ HARMLESS = [
     "git@github.com:team/app.git ssh://git@example.com:2222/app http://localhost:3000/@vite/client",
     "postgres://user:password@localhost/db postgres://app:${PASS}@db/shop",
     "The task-scheduler-integration-suite2 uses sk-learn-style-pipelines-everywhere.",
+    "Auth: src/auth/middleware.ts, client_secret: env.AUTH0_CLIENT_SECRET",
+    "mysqldump shop > a.sql && cp -pr a.sql backup",
+    "密码管理器用 Bitwarden。",
     "PASS: tests/test_app.py::test_login",
     "The key is consistency. The secret is patience.",
     "Files start with -----BEGIN PRIVATE" + " KEY----- and are never committed.",
@@ -84,6 +87,6 @@ def test_redacted_text_passes_the_check(text):
 def test_harmless_text_does_not_load_the_scanner():
     code = (
         "import sys; from memrepo.redaction import redact;"
-        f"redact({ascii(' '.join(HARMLESS))}); print({{'detect_secrets', 'requests'}} & set(sys.modules))"
+        f"redact({' '.join(HARMLESS)!a}); print({{'detect_secrets', 'requests'}} & set(sys.modules))"
     )
     assert subprocess.run([sys.executable, "-c", code], capture_output=True, text=True).stdout == "set()\n"

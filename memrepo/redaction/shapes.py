@@ -61,8 +61,8 @@ _BLOCKS = (
     ("Private-Lines: ", r"Private-Lines: \d+(?:\s++[A-Za-z0-9+/=]{16,}+)++"),
 )
 
-# detect-secrets takes a third of a second to import. So each of its plugins that adds to the rules above has a
-# gate that every one of its secrets passes, and is loaded only when a text passes it too.
+# detect-secrets takes a third of a second to import. So each of its plugins that adds to the rules above is
+# loaded only for a text that passes its gate, as every key of that provider does.
 _SCANNER = (
     ("artifactory.ArtifactoryDetector", r"A(?:KC|P[0-9A-F])(?=[A-Z0-9]{0,40}[a-z])(?=[A-Za-z]{0,40}\d)\w{8}"),
     ("aws.AWSKeyDetector", r"A3T[A-Z0-9]{17}"),
