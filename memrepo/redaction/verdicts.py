@@ -34,13 +34,15 @@ def given(value: Value) -> bool:
 
 def password(value: Value) -> bool:
     text = value.text
+    if not any(character.isalnum() for character in text):
+        return False
     if value.quoted:
         is_label = pattern(r"(?i)password|secret|密码").search(text) and (" " in text or not text.isascii())
         return not (is_label or is_word(text, by_ending=False) or text.lower() == value.name)
     if len(text) < 4 or is_word(text, by_ending=not value.shell) or (is_code(text) and not value.shell):
         return False
     if not is_plain(text) or value.shell:
-        return any(character.isalnum() for character in text)
+        return True
     is_name = pattern(r"(?:_|[a-z](?=[A-Z]))(?i:pass|pw|secret|key|token|hash)|^Secret[A-Z]").search(text)
     return (value.last or text.count("-") > 1) and not is_name and text.lower() != value.name
 
