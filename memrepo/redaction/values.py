@@ -20,7 +20,8 @@ _STAND_IN = r"""(?x)
 """
 _PATH = r"""(?x)
     (?:~|\.{1,2}|[A-Za-z]:)?[/\\][\w.@ /\\-]*$ | \.env
-    | [\w./\\-]+\.(?:env|json|ya?ml|txt|toml|pem|key|md|conf|ini|py)$ | (?:[\w.-]+/)+[\w-]+\.[a-z]{1,4}(?::\d+)?$
+    | [\w./\\-]+\.(?:env|json|ya?ml|txt|toml|pem|key|md|conf|ini|py)$
+    | (?:[\w.-]+/)+[\w-]+\.[a-z]{1,4}(?::\d+)?$
 """
 _CODE = r"""(?x)
     (?!.*(?:[\#%^@~]|!\w)|[A-Z][a-z]*\W.*\d)
