@@ -1,0 +1,277 @@
+"""Recall: the memories that one step of a session should be shown."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from memrepo.config import Settings
+from memrepo.memory import RULE_TYPES, TYPES, Memory
+from memrepo.recall import block, lookup
+from memrepo.recall.block import ORDER, Hit, Room
+from memrepo.recall.firing import CROWD, Fired, Firing
+from memrepo.recall.relevance import STRONG, PromptMatch, prompt_matches
+from memrepo.recall.session import Session, opened, session_compacted, start_session
+from memrepo.recall.signals import Step, signals_of
+from memrepo.recall.summary import session_summary
+from memrepo.store.index import Index
+from memrepo.store.state import State
+from memrepo.store.views import PINNED, RULE
+
+__all__ = ["Hit", "Recall", "Step", "explain", "recall", "session_compacted", "start_session"]
+
+SMALL_REPO = 20  # live memories
+_CHAIN_TYPES = ("workflow", "error")
+_CHAIN_AFTER = 3
+_RULES_READ = 200
+_RETRACTED_AT_ONCE = 50
+
+
+class Recall(NamedTuple):
+    text: str
+    hits: tuple[Hit, ...] = ()
+    retracted: tuple[str, ...] = ()
+
+
+class _Chain(NamedTuple):
+    trigger: str = ""
+    members: Sequence[Fired] = ()
+    unread: int = 0  # further members, which weren't looked at
+
+
+def recall(
+    index: Index, state: State, settings: Settings, realms: Sequence[str], step: Step, session: str | None
+) -> Recall:
+    """With no session it is the preview: a new session that has had its summary, and nothing is recorded."""
+    if session is None:
+        return _preview(index, settings, realms, step).choose()
+    matches = _matches(index, settings, realms, step)  # the slow part, before other hooks have to wait
+    with opened(state, session) as record:
+        result = _Turn(index, settings, realms, step, record, matches).choose()
+        state.record_recall(hit.memory.id for hit in result.hits)
+    return result
+
+
+def explain(
+    index: Index, state: State, settings: Settings, realms: Sequence[str], memory: Memory, step: Step
+) -> tuple[bool, str]:
+    """Whether a new session here would be given the memory, at its start or at this step, and why."""
+    if obstacle := _obstacle(memory, realms):
+        return False, obstacle
+    turn = _preview(index, settings, realms, step)
+    in_summary = memory.id in session_summary(index, realms, settings).ids
+    start = "It is in the summary that a session starts with."
+    if hit := next((hit for hit in turn.choose().hits if hit.memory.id == memory.id), None):
+        return True, f"{hit.reason} {start}" if in_summary else hit.reason
+    if not in_summary:
+        start = "It is not in the summary." if settings.inject_summary else "The summary is switched off."
+    return in_summary, f"{start} {turn.why_not(memory)}"
+
+
+def _obstacle(memory: Memory, realms: Sequence[str]) -> str:
+    if memory.status == "review":
+        return "It waits for your approval in `memrepo review`."
+    if not memory.live:
+        return f"It is {memory.status}; `memrepo restore {memory.id}` brings it back."
+    if memory.type not in TYPES:
+        return f"A {memory.type} is found by search, and never recalled."
+    if not memory.injectable:
+        return "It is only inferred, so it is searchable but not injected until you confirm it."
+    return "" if memory.project in realms else f"It belongs to another project, {memory.project}."
+
+
+def _preview(index: Index, settings: Settings, realms: Sequence[str], step: Step) -> _Turn:
+    session = Session()
+    if not step.is_call:  # only the channels that a call leaves out ask what the summary holds
+        session.summary = session_summary(index, realms, settings).ids
+    return _Turn(index, settings, realms, step, session, _matches(index, settings, realms, step))
+
+
+def _matches(index: Index, settings: Settings, realms: Sequence[str], step: Step) -> list[PromptMatch]:
+    wanted = step.prompt.strip() and (settings.recall_prompts or settings.rule_channel_max)
+    return prompt_matches(index, realms, step.prompt) if wanted else []
+
+
+class _Turn:
+    def __init__(
+        self,
+        index: Index,
+        settings: Settings,
+        realms: Sequence[str],
+        step: Step,
+        session: Session,
+        matches: list[PromptMatch],
+    ) -> None:
+        self.index, self.settings, self.realms, self.step, self.session = (
+            index,
+            settings,
+            realms,
+            step,
+            session,
+        )
+        self.matches = matches
+        self.small = index.count(realms) <= SMALL_REPO
+        self.added_after = session.newest if session.head not in ("", index.head) else None
+        session.follow(index)
+        self.signals = signals_of(step if settings.recall_prompts else step._replace(prompt=""))
+        self.firing = Firing(index, realms, self.signals, session, self.small)
+
+    def choose(self) -> Recall:
+        settings, session = self.settings, self.session
+        budget = settings.recall_chars or settings.rule_channel_chars + block.frame_chars()
+        room = Room(settings.recall_max or settings.rule_channel_max, budget - block.frame_chars())
+        retracted = self._retract(room)
+        chain, direct = self._direct()
+        rules = self._rules(room, {hit.memory.id for hit in direct})
+        chained, rest, left_out = self._fit(room, chain, direct)
+        if not (rules or chain.members or direct):
+            rest = self._cold_start(room)
+        hits = (*chained, *rest, *rules)
+        lines = [room.lines[hit.memory.id] for hit in hits]
+        if chained:
+            more = [block.pointer(left_out)] if left_out else []
+            lines = [
+                block.chain_heading(chain.trigger),
+                *lines[: len(chained)],
+                *more,
+                *lines[len(chained) :],
+            ]
+        self._record(hits)
+        session.owed = session.owed[len(retracted) :]
+        return Recall(
+            block.framed([block.retraction(retracted), *lines] if retracted else lines), hits, retracted
+        )
+
+    def why_not(self, memory: Memory) -> str:
+        settings = self.settings
+        if not (settings.recall_max and settings.recall_chars):
+            return "Recall is switched off: recall_max or recall_chars is 0."
+        if memory.triggers and not settings.recall_triggers:
+            return "Recall by trigger is switched off (recall_triggers)."
+        strong = any(match.memory.id == memory.id and match.grade == STRONG for match in self.matches)
+        self.session.spent = []
+        if self.firing.judge(memory) or (strong and settings.recall_prompts):
+            return "It matches this step, but other memories crowd it out."
+        if weak := [trigger for trigger in memory.triggers if trigger in self.firing.shown]:
+            return f"Only {', '.join(weak)} shows here, which says too little by itself."
+        waits = [*memory.triggers, *(["a prompt that closely matches it"] if settings.recall_prompts else [])]
+        if not waits:
+            return "It has no trigger, and recall by prompt is switched off (recall_prompts)."
+        return f"Recall waits for {' or '.join(waits)}."
+
+    def _retract(self, room: Room) -> tuple[str, ...]:
+        """Even a budget too small for one doesn't hold a retraction back."""
+        ids = self.session.owed[:_RETRACTED_AT_ONCE]
+        while len(ids) > 1 and len(block.retraction(ids)) >= room.chars:
+            ids.pop()
+        room.chars -= len(block.retraction(ids)) + 1 if ids else 0
+        return tuple(ids)
+
+    def _direct(self) -> tuple[_Chain, list[Hit]]:
+        """The chain, and the other hits by trigger or by prompt, the best supported first."""
+        if not (self.settings.recall_max and self.settings.recall_chars):
+            return _Chain(), []
+        fired = self.firing.fired(self.added_after) if self.settings.recall_triggers else []
+        fired.sort(key=lambda f: (-f.support, ORDER.index(f.memory.type), -f.memory.time, -f.memory.position))
+        chain = self._chain(fired)
+        hits = {f.memory.id: Hit(f.memory, "trigger", f.reason) for f in fired if f not in chain.members}
+        for match in self.matches if self.settings.recall_prompts else ():
+            if match.grade == STRONG and all(f.memory.id != match.memory.id for f in chain.members):
+                hits.setdefault(match.memory.id, Hit(match.memory, "prompt", match.reason))
+        self.leading = {f.memory.id for f in fired if f.support or chain.trigger not in f.triggers}
+        return chain, [hit for id, hit in hits.items() if id not in self.session.recalled]
+
+    def _chain(self, fired: list[Fired]) -> _Chain:
+        links = [f for f in fired if f.memory.type in _CHAIN_TYPES]
+        sizes = Counter((trigger, f.memory.project) for f in links for trigger in f.triggers)
+        for (trigger, project), size in sizes.items():
+            members = [
+                f
+                for f in links
+                if trigger in f.triggers
+                and f.memory.project == project
+                and f.memory.id not in self.session.recalled
+            ]
+            if size > _CHAIN_AFTER and members:
+                groups = [
+                    g for g in self.firing.groups if g[:2] == (trigger, project) and g.type in _CHAIN_TYPES
+                ]
+                return _Chain(trigger, members, max(sum(group.size for group in groups) - size, 0))
+        return _Chain()
+
+    def _fit(self, room: Room, chain: _Chain, direct: list[Hit]) -> tuple[list[Hit], list[Hit], str]:
+        """Pins and rules have first call on half of the room, then what the step shows apart from the chain."""
+        reason = f"It is part of how it went last time with {chain.trigger}."
+        members = sorted(chain.members, key=lambda f: (-f.support, -f.memory.time, -f.memory.position))
+        links = [Hit(f.memory, "chain", reason) for f in members]
+        if links:
+            room.chars -= len(block.chain_heading(chain.trigger)) + len(block.pointer("1000+")) + 2
+        binding = [hit for hit in links + direct if hit.memory.pinned]
+        binding += [hit for hit in direct if hit.memory.type in RULE_TYPES and not hit.memory.pinned]
+        if links:
+            binding += [hit for hit in direct if hit.memory.id in self.leading and hit not in binding]
+        is_crowded = links or len(direct) > len(binding)
+        taken = room.take(binding, room.count // 2, room.chars // 2) if is_crowded else []
+        taken += room.take(links + direct, room.count, room.chars)
+        chained = sorted((hit for hit in taken if hit.channel == "chain"), key=lambda hit: hit.memory.order)
+        rest = sorted(
+            (hit for hit in taken if hit.channel != "chain"), key=lambda h: ORDER.index(h.memory.type)
+        )
+        left_out = len(links) - len(chained) + chain.unread
+        is_capped = any(g.trigger == chain.trigger and g.size == lookup.COUNTED for g in self.firing.groups)
+        return chained, rest, f"{left_out}{'+' * is_capped}" if left_out else ""
+
+    def _rules(self, room: Room, direct: set[str]) -> list[Hit]:
+        """Preferences and decisions that no trigger will ever bring back."""
+        settings, session = self.settings, self.session
+        if self.step.is_call or not settings.rule_channel_max:
+            return []
+        hits = {match.memory.id: Hit(match.memory, "rule", match.reason) for match in self.matches}
+        unasked = (self.small or not self.step.prompt.strip()) and not session.has_spent("rules")
+        for memory in self._standing_rules() if unasked else ():
+            hits.setdefault(memory.id, Hit(memory, "rule", "It is a rule that the session wasn't given."))
+        given = {*session.summary, *session.recalled, *direct}
+        rules = [
+            hit
+            for id, hit in hits.items()
+            if id not in given and hit.memory.type in RULE_TYPES and not hit.memory.triggers
+        ]
+        taken = room.take(rules, settings.rule_channel_max, settings.rule_channel_chars)
+        if unasked and len(taken) < len(rules):
+            session.spend(["rules"])
+        return taken
+
+    def _standing_rules(self) -> list[Memory]:
+        clause = (
+            "project = ? AND tier = ? AND NOT triggered ORDER BY time DESC, position DESC, id DESC LIMIT ?"
+        )
+        return [
+            memory
+            for tier in (PINNED, RULE)
+            for realm in self.realms
+            for memory in self.index.select(clause, realm, tier, _RULES_READ)
+        ]
+
+    def _cold_start(self, room: Room) -> list[Hit]:
+        session = self.session
+        if self.step.is_call or not self.small or session.has_spent("cold start"):
+            return []
+        given = {*session.summary, *session.recalled}
+        memories = [m for m in self.index.memories(self.realms) if m.injectable and m.id not in given]
+        memories.sort(key=lambda memory: (bool(memory.triggers), ORDER.index(memory.type)))
+        hits = [
+            Hit(memory, "cold-start", "The repo is small, and nothing else matched.") for memory in memories
+        ]
+        if taken := room.take(hits, self.settings.cold_start_max, room.chars):
+            session.spend(["cold start"])
+        return taken
+
+    def _record(self, hits: Sequence[Hit]) -> None:
+        ids = [hit.memory.id for hit in hits]
+        self.session.recalled += ids
+        self.session.hold(self.index, ids)
+        shown = {trigger for hit in hits for trigger in hit.memory.triggers}
+        self.session.spend(t for t, size in self.firing.sizes.items() if size > CROWD and t in shown)
+        if self.step.is_call:
+            self.session.note_call(list({**self.firing.shown, **self.signals.names})[:100])
