@@ -16,27 +16,45 @@ from pathlib import Path
 from string import Formatter
 
 _WORDS = {
-    "noun": """test user file config server request database build cache error service token query session schema
-        client index queue branch migration handler module log release worker payload endpoint timeout cookie
-        container pipeline fixture route model cluster bucket invoice order payment webhook socket thread lock
-        snapshot bundle template locale metric alert dashboard certificate proxy replica shard cursor tenant
-        permission role upload thumbnail scheduler parser compiler linter manifest lockfile header checksum
-        transaction backup secret gateway subscription cart coupon search report audit widget layout theme""",
-    "verb": """run use update check build load deploy retry validate parse render restart mock clear rotate merge
-        pin split rename encode flush drain throttle serialize rebuild archive sign compress batch seed profile""",
-    "adjective": """new old slow stale flaky local shared nightly empty large internal public legacy async remote
-        optional duplicate expired nested partial encrypted default temporary staging concurrent""",
-    "tool": """pytest postgres docker redis react vite ruff nginx kafka terraform sqlite webpack eslint django
-        fastapi prisma gradle cargo helm celery playwright grafana sentry tailwind rabbitmq elasticsearch""",
-    "program": """npm_run git_rebase docker_compose pytest_-k make cargo_test pnpm_install kubectl_apply uv_sync
-        go_test terraform_plan alembic_upgrade helm_upgrade git_push yarn_build rm_-rf""",
-    "error": """TypeError ENOENT KeyError ECONNREFUSED ModuleNotFoundError TS2345 EACCES AssertionError ETIMEDOUT
-        NullPointerException IntegrityError EADDRINUSE OOMKilled E0502 UnicodeDecodeError SIGSEGV""",
+    "noun": """
+        test user file config server request database build cache error service token query session
+        schema client index queue branch migration handler module log release worker payload endpoint
+        timeout cookie container pipeline fixture route model cluster bucket invoice order payment
+        webhook socket thread lock snapshot bundle template locale metric alert dashboard certificate
+        proxy replica shard cursor tenant permission role upload thumbnail scheduler parser compiler
+        linter manifest lockfile header checksum transaction backup secret gateway subscription cart
+        coupon search report audit widget layout theme
+    """,
+    "verb": """
+        run use update check build load deploy retry validate parse render restart mock clear rotate
+        merge pin split rename encode flush drain throttle serialize rebuild archive sign compress batch
+        seed profile
+    """,
+    "adjective": """
+        new old slow stale flaky local shared nightly empty large internal public legacy async remote
+        optional duplicate expired nested partial encrypted default temporary staging concurrent
+    """,
+    "tool": """
+        pytest postgres docker redis react vite ruff nginx kafka terraform sqlite webpack eslint django
+        fastapi prisma gradle cargo helm celery playwright grafana sentry tailwind rabbitmq
+        elasticsearch
+    """,
+    "program": """
+        npm_run git_rebase docker_compose pytest_-k make cargo_test pnpm_install kubectl_apply uv_sync
+        go_test terraform_plan alembic_upgrade helm_upgrade git_push yarn_build rm_-rf
+    """,
+    "error": """
+        TypeError ENOENT KeyError ECONNREFUSED ModuleNotFoundError TS2345 EACCES AssertionError
+        ETIMEDOUT NullPointerException IntegrityError EADDRINUSE OOMKilled E0502 UnicodeDecodeError
+        SIGSEGV
+    """,
     "folder": "src tests lib app scripts src/api src/core packages/web services/billing internal deploy",
     "suffix": "py ts tsx go rs json yaml java sql toml cpp",
-    "名": """测试 用户 文件 配置 服务 请求 数据库 缓存 接口 日志 分支 队列 索引 权限 订单 支付 镜像 容器 依赖 版本
-        脚本 模板 证书 网关 事务 备份 线程 页面 组件 路由 监控 告警 集群 密钥 会话 报表 库存 消息 任务 环境变量""",
-    "动": "运行 更新 检查 构建 部署 重试 校验 解析 重启 清理 合并 回滚 拆分 压缩 迁移 加载 发布 同步 导出 限流",
+    "名": """
+        测试 用户 文件 配置 服务 请求 数据库 缓存 接口 日志 分支 队列 索引 权限 订单 支付 镜像 容器 依赖
+        版本 脚本 模板 证书 网关 事务 备份 线程 页面 组件 路由 监控 告警 集群 密钥 会话 报表 库存 消息
+    """,
+    "动": "运行 更新 检查 构建 部署 重试 校验 解析 重启 清理 合并 回滚 拆分 压缩 迁移 加载 发布 同步",
 }
 _ENGLISH = (
     ("preference", "Always {verb} the {noun} {noun} before you {verb} a {adjective} {noun}."),
@@ -86,11 +104,11 @@ _YEARS = 4
 
 
 class _Zipf:
-    """The word of rank r comes up in proportion to 1 / (r + 2)."""
+    """A few words come up all the time and most hardly ever, by the Zipf-Mandelbrot law."""
 
     def __init__(self, words: Sequence[str]) -> None:
         self.words = words
-        self.totals = list(accumulate(1 / (rank + 3) for rank in range(len(words))))
+        self.totals = list(accumulate((rank + 4) ** -1.2 for rank in range(len(words))))
 
     def draw(self, rng: random.Random) -> str:
         return rng.choices(self.words, cum_weights=self.totals)[0]

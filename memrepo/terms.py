@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 import unicodedata
 from functools import lru_cache
+from itertools import filterfalse
 from operator import add
 
 import Stemmer
@@ -41,10 +42,14 @@ _PLAIN_FORM = {
 }
 _STOP_CHARACTERS = "的了吗呢吧啊呀哦嘛是我你他她它们这那在和也就都很"
 
-# Patterns stay strings until used: those with wide ranges take milliseconds to compile.
-_UNSPACED = "([\u0e00-\u0eff\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af\U00020000-\U000323af]+)"
-_TOKEN = r"(?:(?<![\w.-])(?:--?|\.))?\w+(?:(?:[-./\\:@']|::|[/\\]\.)\w+)*(?:\+\+|#(?!\w))?"
-_WORD_BREAK = r"[-_']+|(?<=[a-z])(?=[A-Z])|(?<=[A-Z0-9])(?=[A-Z][a-z]{2})"
+_CONTRACTIONS = ("s", "t", "d", "m", "ll", "re", "ve")
+
+# Chinese, Japanese, Korean, Thai, and the Indic scripts, whose vowel signs `\w` would cut words at.
+# Stays a string until used: its wide ranges take milliseconds to compile.
+_UNSPACED = "([\u0900-\u0eff\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af\U00020000-\U000323af]+)"
+_TOKEN = re.compile(r"(?:(?<![\w.-])(?:--?|\.))?\w+(?:(?:[-./\\:@']|::|[/\\]\.)\w+)*(?:\+\+|#(?!\w))?")
+_WORD_BREAK = re.compile(r"[-_']+|(?<=[a-z])(?=[A-Z])|(?<=[A-Z0-9])(?=[A-Z][a-z]{2})")
+_SEPARATORS = (re.compile(r"[/\\:@]+"), re.compile(r"\."))
 
 Analysis = tuple[tuple[str, ...], tuple[str, ...]]
 
@@ -58,8 +63,9 @@ def analyse(text: str) -> tuple[list[str], list[str]]:
     """Its terms, and its minor ones: stop words, bare symbols, and each character of an unspaced script."""
     major: list[str] = []
     minor: list[str] = []
+    analyse_word = _analyse_spaced if text.isascii() else _analyse_word
     for word in words(text):
-        found = _analyse_word(word)
+        found = analyse_word(word)
         major += found[0]
         minor += found[1]
     return major, minor
@@ -73,7 +79,7 @@ def words(text: str) -> list[str]:
 
 
 def is_unspaced(word: str) -> bool:
-    return word >= "\u0e00" and re.match(_UNSPACED, word) is not None
+    return word >= "\u0900" and re.match(_UNSPACED, word) is not None
 
 
 def lone_characters(word: str) -> list[str]:
@@ -90,37 +96,36 @@ def _analyse_word(word: str) -> Analysis:
 
 @lru_cache(maxsize=1 << 16)
 def _analyse_spaced(word: str) -> Analysis:
-    if word.isascii() and word.isalnum() and word.islower():  # most words; spares them the patterns
-        term = _stem(word)[:_MAX_TERM_CHARS]
-        return ((), (term,)) if term in _STOP else ((term,), ())
     if not word.isascii():
         word = re.sub("[\u0300-\u036f\ud800-\udfff]", "", unicodedata.normalize("NFD", word))
         word = word.replace("’", "'")
-    found = [term[:_MAX_TERM_CHARS] for token in re.findall(_TOKEN, word) for term in _token_terms(token)]
+    found = [term[:_MAX_TERM_CHARS] for token in _TOKEN.findall(word) for term in _token_terms(token)]
     if not found:
         return (), (word[:_MAX_TERM_CHARS],) if word.isprintable() and word else ()
-    major = tuple(term for term in found if term not in _STOP)
-    return major, tuple(term for term in found if term in _STOP)
+    return tuple(filterfalse(_STOP.__contains__, found)), tuple(filter(_STOP.__contains__, found))
 
 
 def _token_terms(token: str) -> list[str]:
     """`src/userStore.py` is itself, `userstore.py`, `userstore`, and each of its words."""
+    if token.isalnum() and token.islower():  # most words; spares them the patterns
+        return [_stem(token)]
     if token.startswith("-"):
         flag = token if len(token) == 2 else token.casefold()  # -d is not -D
         return [flag, *_token_terms(token.lstrip("-"))]
     if token.endswith(("++", "#")):
         return [token.casefold(), *(_token_terms(token.rstrip("+#")) if len(token) > 3 else ())]
-    for separators in (r"[/\\:@]+", r"\."):
-        if len(parts := re.split(separators, token)) > 1:
+    for separator in _SEPARATORS:
+        if len(parts := separator.split(token)) > 1:
             whole = token.casefold().replace("\\", "/")
             return [whole, *(term for part in parts if part for term in _token_terms(part))]
-    if token.lower().endswith("n't"):
-        return ["not"]
-    token = re.sub("(?i)'(?:s|d|m|ll|re|ve)$", "", token)
-    parts = [part for part in re.split(_WORD_BREAK, token) if part]
+    base, apostrophe, ending = token.rpartition("'")
+    if apostrophe and ending.lower() in _CONTRACTIONS:
+        return ["not"] if ending.lower() == "t" else _token_terms(base.replace("'", "_"))
+    parts = [part for part in _WORD_BREAK.split(token) if part]
     return [_stem(part) for part in (["".join(parts), *parts] if len(parts) > 1 else parts)]
 
 
+@lru_cache(maxsize=1 << 16)
 def _stem(word: str) -> str:
     word = word.casefold()
     if word in _STOP:

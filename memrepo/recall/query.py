@@ -17,7 +17,7 @@ from memrepo.terms import analyse, is_unspaced, lone_characters, terms, words
 _MAX_CHARS = 40_000
 _MAX_TERMS_READ = 160
 _MAX_TERMS = 48
-_MAX_TERMS_WITH_VARIANTS = 16
+_FEW_TERMS = 16  # a longer query has enough to go on without guesses: variants and lone characters
 _RARITY_POWER = 0.9
 _REPEAT_POWER = 0.6
 _VAGUE_WEIGHT = 0.4
@@ -50,8 +50,10 @@ def shorten(text: str) -> str:
 def query_terms(text: str) -> list[str]:
     """Stop words and symbols count only when there is nothing else."""
     major, minor = analyse(text)
-    runs = (word for word in words(text) if len(word) > 1 and is_unspaced(word))
-    return [*major, *(character for run in runs for character in lone_characters(run))] or minor
+    if len(major) <= _FEW_TERMS:
+        runs = (word for word in words(text) if len(word) > 1 and is_unspaced(word))
+        major += (character for run in runs for character in lone_characters(run))
+    return major or minor
 
 
 def parse(text: str, scope: Scope) -> Query:
@@ -85,7 +87,7 @@ def _telling_terms(counts: Counter[str], scope: Scope) -> dict[str, Term]:
     found = {}
     for name in names:
         holders = scope.holders(name)
-        variants = postings.variants(scope.db, name) if len(counts) <= _MAX_TERMS_WITH_VARIANTS else []
+        variants = postings.variants(scope.db, name) if len(counts) <= _FEW_TERMS else []
         others = bitsets.union(map(scope.holders, variants))
         if holders or others:
             weight = scope.rarity(holders or others) ** _RARITY_POWER * counts[name] ** _REPEAT_POWER

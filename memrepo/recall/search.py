@@ -19,7 +19,7 @@ from memrepo.terms import analyse, is_unspaced, words
 
 __all__ = ["Filters", "Match", "rank", "reason", "snippet"]
 
-_CANDIDATES = 40  # beyond the limit
+_CANDIDATES = 20  # beyond the limit
 _SNIPPET_CHARS = 200
 _SNIPPET_LEAD = 40
 _REASON_WORDS = 8
@@ -37,6 +37,15 @@ def rank(
     db: sqlite3.Connection, query: str, filters: Filters, limit: int, *, prune: bool = True
 ) -> list[Match]:
     """The best hits. Without `prune`, every document that holds a term is scored in full."""
+    # One snapshot for all the reads, which also spares each its own file lock.
+    db.execute("SAVEPOINT search")
+    try:
+        return _rank(db, query, filters, limit, prune)
+    finally:
+        db.execute("RELEASE search")
+
+
+def _rank(db: sqlite3.Connection, query: str, filters: Filters, limit: int, prune: bool) -> list[Match]:
     scope = Scope(db, filters)
     parsed = parse(query, scope)
     if limit <= 0 or not parsed.holders:
@@ -44,7 +53,7 @@ def rank(
     seeds = ranking.candidates(parsed, scope, limit + _CANDIDATES) if prune else parsed.holders
     best = ranking.scores(parsed, scope, seeds)[:limit]
     spelled = [(word, query_terms(word)) for word in dict.fromkeys(words(shorten(query)))]
-    asked = {term for _, found in spelled for term in found}
+    asked = set(query_terms(shorten(query)))
     known, documents = postings.frequencies(db, {term for _, passage in best for term in _own_terms(passage)})
     rarity = {term: idf(holders, documents) for term, holders in known.items()}
     spelled = [(word, found) for word, found in spelled if not parsed.terms.keys().isdisjoint(found)]

@@ -22,7 +22,7 @@ from memrepo.memory import DOCUMENT_TYPES, Memory, fingerprint
 from memrepo.terms import analyse
 
 SCHEMA = """
--- Terms, version 2.
+-- Terms, version 3.
 -- The members of one term among one block of consecutive docs: a bitmap, or their offsets when few.
 CREATE TABLE postings (
     term TEXT, block INTEGER, members BLOB NOT NULL, PRIMARY KEY (term, block)
@@ -93,7 +93,8 @@ def update(
     """Follow one change of `entries`, within the caller's transaction."""
     growth: Counter[str] = Counter()
     for block, entries in _by_block(dropped):
-        members = _invert(entries, [_passage(*entry) for entry in entries])
+        # The stored terms, since a newer stemmer might find others in the same text.
+        members = _invert(entries, sorted(passages_of(db, (doc for doc, _ in entries))))
         db.executemany("DELETE FROM passages WHERE doc = ?", [(doc,) for doc, _ in entries])
         _toggle(db, block, members)
         growth.subtract({term: len(offsets) for term, offsets in members.items()})
@@ -114,17 +115,18 @@ def update(
 
 def holders(db: sqlite3.Connection, term: str) -> int:
     """The set of documents with this term or facet."""
-    bitmap = bytearray()
-    for block, blob in db.execute(
-        "SELECT block, members FROM postings WHERE term = ? ORDER BY block", (term,)
-    ):
-        bitmap += bytes(block * _BLOCK_BYTES - len(bitmap))
-        bitmap += _as_bitmap(blob)
-    return int.from_bytes(bitmap, "little")
-
-
-def everything(db: sqlite3.Connection) -> int:
-    return holders(db, _EVERYTHING)
+    rows = db.execute("SELECT block, members FROM postings WHERE term = ? ORDER BY block", (term,)).fetchall()
+    if not rows:
+        return 0
+    first: int = rows[0][0]
+    bitmap = bytearray((rows[-1][0] - first + 1) * _BLOCK_BYTES)
+    for block, blob in rows:
+        start = (block - first) * _BLOCK_BYTES
+        if len(blob) == _BLOCK_BYTES:
+            bitmap[start : start + _BLOCK_BYTES] = blob
+        else:
+            _flip(bitmap, array("H", blob), start)
+    return int.from_bytes(bitmap, "little") << first * _BLOCK_DOCS
 
 
 def frequencies(db: sqlite3.Connection, terms: Iterable[str]) -> tuple[dict[str, int], int]:
@@ -182,7 +184,7 @@ def _passage(doc: int, memory: Memory) -> Passage:
     major, minor = analyse("\n".join((memory.title, memory.description, memory.text)))
     # Labels mostly repeat the text, which must not count twice.
     labels, minor_labels = analyse("\n".join((memory.topic, memory.key, *memory.keywords, *triggers)))
-    major += sorted(set(labels).difference(major))
+    major += sorted(set(labels).difference(major)) if labels else ()
     threaded = memory.session and memory.type not in DOCUMENT_TYPES
     thread = f"{memory.project}/{memory.live:d}/{memory.session}" if threaded else ""
     terms = " ".join([*major, *dict.fromkeys(minor + minor_labels)])
@@ -255,11 +257,7 @@ def _toggled(blob: bytes, offsets: list[int]) -> bytes:
     return array("H", offsets).tobytes()
 
 
-def _as_bitmap(blob: bytes) -> bytes | bytearray:
-    return blob if len(blob) == _BLOCK_BYTES else _flip(bytearray(_BLOCK_BYTES), array("H", blob))
-
-
-def _flip(bitmap: bytearray, offsets: Iterable[int]) -> bytearray:
+def _flip(bitmap: bytearray, offsets: Iterable[int], start: int = 0) -> bytearray:
     for offset in offsets:
-        bitmap[offset >> 3] ^= 1 << (offset & 7)
+        bitmap[start + (offset >> 3)] ^= 1 << (offset & 7)
     return bitmap
