@@ -118,9 +118,7 @@ def _vocabulary() -> dict[str, _Zipf]:
     """Real words first, then a long tail of coined ones, as a codebase has names of its own."""
     rng = random.Random(0)
     words = {kind: listed.split() for kind, listed in _WORDS.items()}
-    syllables = [
-        first + vowel for first in "bcdfghklmnprstvz" for vowel in ("a", "e", "i", "o", "u", "ar", "en")
-    ]
+    syllables = [first + vowel for first in "bcdfghklmnprstvz" for vowel in ("a", "e", "i", "o", "u", "ar", "en")]
     words["noun"] += ["".join(rng.choices(syllables, k=rng.randint(2, 4))) for _ in range(30_000)]
     characters = [chr(code) for code in rng.sample(range(0x4E00, 0x9FA5), 1500)]
     words["名"] += ["".join(rng.choices(characters, k=2)) for _ in range(5000)]
@@ -151,9 +149,7 @@ class Writer:
             verb, noun = self.word("verb"), self.word("noun")
             return self.rng.choice((f"{verb}_{noun}", verb + noun.title(), f"{noun.title()}Manager"))
         if kind == "command":
-            return self.word("program").replace("_", " ") + self.fill(
-                self.rng.choice((" {noun}", " --{noun}"))
-            )
+            return self.word("program").replace("_", " ") + self.fill(self.rng.choice((" {noun}", " --{noun}")))
         if kind == "number":
             return str(self.rng.randint(2, 9999))
         if kind in self.subjects and self.rng.random() < 0.25:

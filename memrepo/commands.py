@@ -28,9 +28,7 @@ _program_suffix = lazy(r"\.(?:exe|cmd|bat)$|(?<=.)@[\w.^~]+$|(?:(?<=^python)|(?<
 _name = lazy(r"[a-z:][\w:+-]*\Z")
 
 _SHELL_WORDS = words("if then else elif do while until ! { } $ call")
-_PREFIXES = words(
-    "sudo doas env time nohup nice exec timeout xargs watch npx bunx pnpx uvx cross-env xvfb-run wsl"
-)
+_PREFIXES = words("sudo doas env time nohup nice exec timeout xargs watch npx bunx pnpx uvx cross-env xvfb-run wsl")
 _RUNNERS = {
     *((program, "run") for program in words("uv poetry pdm pipenv hatch pipx conda mamba")),
     *((program, verb) for program in (*SCRIPT_RUNNERS, "bundle") for verb in ("exec", "dlx")),

@@ -27,3 +27,11 @@ class LogError(MemrepoError):
 
 class ModelError(MemrepoError):
     """The model gave no usable reply."""
+
+
+class ModelBusy(ModelError):
+    """The model is overloaded or slow: the same request may work later."""
+
+
+class ModelUnavailable(ModelError):
+    """No request can work until something is mended, such as the key. The session is not at fault."""

@@ -12,17 +12,13 @@ _EXTENSIONS = words(
 )
 # As likely an attribute or a domain as a file, so these need a folder or an unusual stem.
 _UNSURE_EXTENSIONS = words("env log db sum mod lock service so pt patch properties less zip snap")
-_OBJECTS = words(
-    "self this process console os np math df res resp response req request app window meta logger ctx"
-)
+_OBJECTS = words("self this process console os np math df res resp response req request app window meta logger ctx")
 _BARE_NAMES = words(
     "dockerfile containerfile makefile justfile gemfile rakefile procfile jenkinsfile vagrantfile podfile pipfile"
     " caddyfile brewfile fastfile codeowners"
 )
 _SHOUTED_NAMES = words("README CHANGELOG LICENSE")
-_PRODUCTS = words(
-    "node next nuxt vue react three d3 chart express nest ember angular backbone moment day alpine p5"
-)
+_PRODUCTS = words("node next nuxt vue react three d3 chart express nest ember angular backbone moment day alpine p5")
 _NOT_DOTFILES = words("net com org io cn dev then catch length value map get")
 COMMON_FOLDERS = words(
     "src lib app apps packages services test tests docs scripts config cmd internal pkg build dist bin tools public"

@@ -144,9 +144,7 @@ def _parse_loose_date(text: str) -> datetime:
     may_start_with_day = not re.match(r"\d{4}", spelled)
     try:  # the two readings differ if a part is missing, or if day and month can be swapped
         one = parser.parse(spelled, default=datetime(2000, 1, 1), ignoretz=True)
-        other = parser.parse(
-            spelled, default=datetime(2004, 3, 3), ignoretz=True, dayfirst=may_start_with_day
-        )
+        other = parser.parse(spelled, default=datetime(2004, 3, 3), ignoretz=True, dayfirst=may_start_with_day)
     except (ValueError, OverflowError):
         raise ValueError(f"{headline(text, 40)!r} is not a date; write it as YYYY-MM-DD") from None
     if one != other:

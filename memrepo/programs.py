@@ -4,9 +4,7 @@ from memrepo.language.patterns import words
 
 _NODE = "install i ci add remove uninstall update upgrade run test start build dev lint publish audit link version"
 _PYTHON = "install uninstall add remove sync lock run build publish update upgrade freeze export"
-_IMAGES = (
-    "build buildx run exec push pull compose login logs ps rm rmi stop restart system volume network tag"
-)
+_IMAGES = "build buildx run exec push pull compose login logs ps rm rmi stop restart system volume network tag"
 _TARGETS = "test tests build clean install lint check all deploy release docs fmt dev migrate generate proto"
 _PACKAGES = "install update upgrade remove add"
 _INFRA = "init plan apply destroy import state fmt validate workspace output"
@@ -75,6 +73,14 @@ AMBIGUOUS = INTERPRETERS.union(
     ),
 )
 SAME_PROGRAM = {
-    "py": "python", "nodejs": "node", "gradlew": "gradle", "mvnw": "mvn", "maven": "mvn", "gmake": "make",
-    "apt-get": "apt", "py.test": "pytest", "powershell": "pwsh", "micromamba": "mamba",
+    "py": "python",
+    "nodejs": "node",
+    "gradlew": "gradle",
+    "mvnw": "mvn",
+    "maven": "mvn",
+    "gmake": "make",
+    "apt-get": "apt",
+    "py.test": "pytest",
+    "powershell": "pwsh",
+    "micromamba": "mamba",
 }

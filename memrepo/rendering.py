@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import json
 import re
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -66,5 +66,6 @@ def _environment() -> Environment:
         keep_trailing_newline=True,
         auto_reload=False,
     )
-    environment.filters.update(yaml=yaml_value, headline=headline, inert=inert)
+    to_json = partial(json.dumps, ensure_ascii=False)
+    environment.filters.update(yaml=yaml_value, json=to_json, headline=headline, inert=inert)
     return environment

@@ -23,9 +23,7 @@ EVERYDAY = frozenset(f"cmd:{name}" for name in (*INTERPRETERS, *UTILITIES, "git"
 _RUN_WORDS = words("run runs running ran rerun re-run execute invoke call calling plain bare")
 _CHINESE_RUN_WORDS = ("运行", "执行", "跑", "敲")
 _USE_WORDS = words("use using not never prefer over of avoid")
-_NEVER_BARE = words(
-    "go just task next type date source export less sort head tail touch which env mix dir diff tree"
-)
+_NEVER_BARE = words("go just task next type date source export less sort head tail touch which env mix dir diff tree")
 _ERRNO = words(
     "ENOENT EACCES EPERM EEXIST EBUSY EMFILE ENFILE ENOSPC ENOMEM EPIPE EINVAL EISDIR ENOTDIR ENOTEMPTY EXDEV EROFS"
     " EAGAIN EBADF ELOOP ENAMETOOLONG ETIMEDOUT ENOTFOUND ERESOLVE ELIFECYCLE EINTEGRITY ETARGET EOTP ENEEDAUTH"
@@ -42,9 +40,7 @@ _STOCK_MESSAGES = (
 
 _token = lazy(r"[\w.~*@%$/\\+:=-]++|[^\x00-\x7f]++|[,;!?()`\n]", 0)
 _code = lazy(r"```[\w-]{0,20}\n([^`]{1,2000})```|`([^`\n]{1,400})`")
-_quoted = lazy(
-    r"""["“「]([^"”」\n]{4,200})["”」]|(?<!\w)['‘]([^'’\n]{6,200})['’](?!\w)|`([^`\n]{6,200})`""", 0
-)
+_quoted = lazy(r"""["“「]([^"”」\n]{4,200})["”」]|(?<!\w)['‘]([^'’\n]{6,200})['’](?!\w)|`([^`\n]{6,200})`""", 0)
 _stock_message = lazy(_STOCK_MESSAGES, 0)
 _error_name = lazy(
     r"(?:[A-Z][A-Za-z0-9]+(?:Error|Exception|Warning)|E(?:CONN|ADDR|AI_)[A-Z]+|(?:ERR|ER|E)_[A-Z_]{3,}"

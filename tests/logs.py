@@ -58,9 +58,7 @@ def row(kind, data):
     return lambda n: [(kind, data)]
 
 
-def write_log(
-    folder, steps, *, cwd, session="s1", started=STARTED, subagent=False, compressed=True, **header
-):
+def write_log(folder, steps, *, cwd, session="s1", started=STARTED, subagent=False, compressed=True, **header):
     """Write <folder>/<session>/session.v4.jsonl.zstd, a step a second. More steps give that log, grown."""
     first = {
         "type": "session",
@@ -86,11 +84,7 @@ def write_log(
                 }
             )
     lines = [json.dumps(each, ensure_ascii=False, separators=(",", ":")) + "\n" for each in rows]
-    pack = (
-        zstandard.ZstdCompressor(write_content_size=False, write_checksum=True).compress
-        if compressed
-        else bytes
-    )
+    pack = zstandard.ZstdCompressor(write_content_size=False, write_checksum=True).compress if compressed else bytes
     path = Path(folder, session, "session.v4.jsonl" + (".zstd" if compressed else ""))
     path.parent.mkdir(parents=True, exist_ok=True)
     path.write_bytes(b"".join(pack(line.encode(errors="backslashreplace")) for line in lines))

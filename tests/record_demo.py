@@ -110,9 +110,7 @@ def record(scratch, target):
         home = scratch / name
         run_turns(prompts, steps, home=home, cwd=project, session_id=name, env={"HOME": str(scratch)})
         (log,) = find_logs([home / "sessions"])
-        text = "".join(
-            json.dumps(row, ensure_ascii=False, separators=(",", ":")) + "\n" for row in dialogue(log)
-        )
+        text = "".join(json.dumps(row, ensure_ascii=False, separators=(",", ":")) + "\n" for row in dialogue(log))
         (target / name).mkdir(parents=True, exist_ok=True)
         (target / name / "session.v4.jsonl").write_bytes(text.replace(str(project), SHOWN_FOLDER).encode())
 

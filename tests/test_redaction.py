@@ -55,9 +55,7 @@ def test_a_secret_is_taken_out_whole(kind, around):
     assert value not in redact(text)
 
 
-@pytest.mark.parametrize(
-    "kind", [kind for kind in SECRETS if not kind.startswith(("pem", "cookie", "azure"))]
-)
+@pytest.mark.parametrize("kind", [kind for kind in SECRETS if not kind.startswith(("pem", "cookie", "azure"))])
 def test_the_words_around_a_secret_stay(kind):
     sentence, value = SECRETS[kind]
     assert redact(sentence) == sentence.replace(value, "[REDACTED]")

@@ -84,9 +84,7 @@ def test_the_demo_holds_its_story_and_nothing_of_the_machine_that_recorded_it():
 
 
 def test_events_are_numbered_and_timed(log):
-    assert [(event.position, event.time - STARTED) for event in events(log(STORY))] == [
-        (n, n) for n in range(1, 6)
-    ]
+    assert [(event.position, event.time - STARTED) for event in events(log(STORY))] == [(n, n) for n in range(1, 6)]
 
 
 @pytest.mark.parametrize("compressed", [True, False])
@@ -186,18 +184,14 @@ def test_half_a_character_can_still_be_saved(log):
     assert texts(log([user("cut \ud83d")])) == ["cut ?"]
 
 
-KEYS = st.sampled_from(
-    ["type", "content", "text", "source", "kind", "message", "name", "arguments", "callId"]
-)
+KEYS = st.sampled_from(["type", "content", "text", "source", "kind", "message", "name", "arguments", "callId"])
 WORDS = st.sampled_from(["user", "text", "tool-result", "bash", "edit", ""])
 JUNK = st.recursive(
     st.none() | st.floats() | WORDS,
     lambda inner: st.lists(inner, max_size=2) | st.dictionaries(KEYS, inner),
     max_leaves=6,
 )
-KINDS = st.sampled_from(
-    ["user/message", "assistant/message", "tool/call", "tool/result", "tool/ptc-dispatch"]
-)
+KINDS = st.sampled_from(["user/message", "assistant/message", "tool/call", "tool/result", "tool/ptc-dispatch"])
 
 
 @given(st.lists(st.builds(row, KINDS, JUNK), max_size=3))

@@ -45,15 +45,11 @@ _SYNONYMS = {
 }
 _REWRITES = (
     (
-        lazy(
-            r"\b(?:from now on|going forward|make sure|(?:in|for) th(?:is|e) (?:repo(?:sitory)?|project|codebase))\b"
-        ),
+        lazy(r"\b(?:from now on|going forward|make sure|(?:in|for) th(?:is|e) (?:repo(?:sitory)?|project|codebase))\b"),
         " ",
     ),
     (
-        lazy(
-            r"\b(?:don't|do not|never) forget\b|别忘了|不要忘记|(?:在?这个|本)(?:项目|仓库)[里中]?|从现在(?:开始|起)"
-        ),
+        lazy(r"\b(?:don't|do not|never) forget\b|别忘了|不要忘记|(?:在?这个|本)(?:项目|仓库)[里中]?|从现在(?:开始|起)"),
         " ",
     ),
     (
@@ -81,7 +77,7 @@ _token = lazy(
     r"|(?P<stop>[,;!?。、()]|[.:](?!\S)|\s[-—–]+\s|\b(?:but|because|since)\b|但是?|因为|(?=改用|换成))"
     r"|(?P<filler>以后|今后|一律|统一|总是|始终|永远|一定|必须|务必|记住|记得|我们|咱们|用户|使用|采用|改成|改为|决定|喜欢|偏好|希望"
     r"|应该|需要|可以|现在|已经|千万|进行|[请都要用的了吧啊呀把我你是在也就再来和给帮得])"
-    rf"|(?P<word>-{{0,2}}[^\W_][\w+#']*+(?:[./\\=:@-]++[\w+#]++)*+|[<>]=?|[^\x00-\x7f\u2000-\u206f\u3000-\u303f])"
+    r"|(?P<word>-{0,2}[^\W_][\w+#']*+(?:[./\\=:@-]++[\w+#]++)*+|[<>]=?|[^\x00-\x7f\u2000-\u206f\u3000-\u303f])"
 )
 _verbal = lazy(r"(?:\b(?:do|does|did|must|should|will|can|may|is|are|be) )$")
 

@@ -6,9 +6,7 @@ from memrepo.language.prose import is_chinese
 _word = lazy(r"[a-z]+(?:'[a-z]+)?", 0)
 _OPENING = 400  # characters; a long note says what it is at its start
 
-_RULE_OPENERS = words(
-    "always never don't dont do avoid prefer please use keep no stop only write reply answer respond"
-)
+_RULE_OPENERS = words("always never don't dont do avoid prefer please use keep no stop only write reply answer respond")
 _FAILURES = words(
     "fails failed failing crashes crashed hangs segfault segfaults traceback workaround throws threw enoent eacces"
     " econnrefused eaddrinuse deadlock deadlocks panics flaky oom"
@@ -28,9 +26,7 @@ _ORDER = words("before after then first to with via")
 _decision_phrase = lazy(
     r"\b(?:go(?:ing)? with|went with|we(?:'ll| will)? use|we're using|moved (?:to|from)|no longer)\b"
 )
-_preference_phrase = lazy(
-    r"\b(?:i (?:like|want|love)|i'd rather|do not|from now on|instead of|rather than)\b"
-)
+_preference_phrase = lazy(r"\b(?:i (?:like|want|love)|i'd rather|do not|from now on|instead of|rather than)\b")
 _error_name = lazy(r"[a-z](?:Error|Exception)\b|^(?:Error|Fix|Bug|Gotcha):", 0)
 _CHINESE_TYPES = (
     ("decision", lazy("决定|决策|敲定|选定|选用|选择了|采用|改用|换成|迁移到|定了|定下|拍板|不再用|弃用")),

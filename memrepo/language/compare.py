@@ -8,9 +8,7 @@ from memrepo.language.patterns import lazy
 
 _MAX_CHARS = 2000  # a longer text is a document, not one claim
 _guard = lazy(r"\b(?:without|unless|until|only|except)\b|除非|除了|之前|只|才")
-_CHOICE_VERB = (
-    r"\b(?:us(?:e|es|ing)|prefers?|chose|with|via|(?:switched|moved|migrated) to|is|are|runs? on)|[用是成到]"
-)
+_CHOICE_VERB = r"\b(?:us(?:e|es|ing)|prefers?|chose|with|via|(?:switched|moved|migrated) to|is|are|runs? on)|[用是成到]"
 _choice = lazy(rf"(?:{_CHOICE_VERB}) ?`?([\w.+#-]{{1,40}}|[^\x00-\x7f]{{2,4}})")
 _incident = lazy(r"\b(?:fails?|failed|crash\w*|errors?|bug|because|if|when)\b|报错|失败|因为|如果")
 _value = lazy(r"[\d./_=\\]|^-", 0)
@@ -72,9 +70,7 @@ def replaces(newer: str, older: str) -> bool:
     new, old = read_claim(newer), read_claim(older)
     if terms(new) == terms(old):
         return _flips(new, old)
-    dropped = (terms(new, "denied") - terms(new, "asserted")) & (
-        terms(old, "asserted") - terms(old, "denied")
-    )
+    dropped = (terms(new, "denied") - terms(new, "asserted")) & (terms(old, "asserted") - terms(old, "denied"))
     if not dropped or _incident().search(older) or _guard().search(newer):
         return False
     if (key := implied_key(newer)) and key == implied_key(older):

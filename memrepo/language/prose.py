@@ -17,32 +17,29 @@ _machine_line = lazy(
 )
 _mail = lazy(
     r"^(?:(?:from|subject|发件人|主题) ?[:：]|-{2,20} ?(?:forwarded|original)|diff --git |dear \w+,"
-    r"|(?:hi|hello|hey) (?:all|team|everyone|folks)\b|各位(?:同事|好)|大家好)",
+    r"|(?:hi|hello|hey) (?:all|team|everyone|folks)\b|各位(?:同事|好)|大家好)"
+    r"|\A(?:please )?(?:summari[sz]e|translate|proofread) th|\b(?:(?:text|ticket|e-?mail|message|spec|issue|notes|thread) (?:is )?(?:below|follows)|pasted below)\b",
     re.IGNORECASE | re.MULTILINE,
 )
 _SAYS = (
     r"(?<!\bI )(?<!\bwe )(?<!\bI've )(?<!\bI already )(?<!\bI just )\b(?:says|said|wrote|writes|told (?:me|us)"
     r"|tells (?:me|us)|claims|claimed|suggest(?:s|ed)|recommend(?:s|ed)|replied|commented|insists|thinks"
-    r"|according to|(?:states|stated|reads|mentions|mentioned|posted|sent)(?= that\b| this\b| me\b|:))\b"
+    r"|according to|(?:was|were|been) told|i (?:heard|read)|(?:states|stated|reads|mentions|mentioned|posted|sent)(?= that\b| this\b| me\b|:))\b"
     r"|(?:[他她]们?|同事|老板|领导|客户|用户|有人|别人|网上|文档|官方|产品|运维|教程|文章|作者|对方|[a-z里上中面] ?)"
     r"(?:说(?!明)|写着|写道|写的是|提到|建议|声称)|据说|听说|报错说|提示说"
 )
 _says = lazy(_SAYS)
-_OUTPUT = (
-    r"\b(?:errors?|logs?|output|trace(?:back)?|warning|prints|getting|got|shows|see)\b|报错|日志|输出|提示"
-)
+_OUTPUT = r"\b(?:errors?|logs?|output|trace(?:back)?|warning|prints|getting|got|shows|see)\b|报错|日志|输出|提示"
 _output = lazy(_OUTPUT)
 _introduces = lazy(
     rf"{_SAYS}|(?:{_OUTPUT})[^.,，。]{{0,12}}$|\b(?:pasted?|pasting|copied|forwarded|forwarding|excerpt|snippet"
     r"|translate|summari[sz]e|proofread|rephrase|reword|rewrite|quote)\b|\bfrom (?:the|their|his|her|an?|our|my)\b"
     r"|\b(?:here(?:'s| is| are)|below is|this|these|their|his|her|following)\b[^.:]{0,40}\b(?:e-?mail|message|readme"
     r"|docs?|text|ticket|issue|comments?|post|article|file|page|reply|thread|paragraph|prompt|guide|draft|section)\b"
-    r"|\b(?:review|read|check|explain|look at|found|saw|about|of) this\b|\b(?:ticket|issue|e-?mail|slack|readme)$"
+    r"|\b(?:review|read|check|explain|look at|found|saw|about|of) this\b|\b(?:ticket|issue|e-?mail|slack|readme|feedback|review|transcript|conversation)$"
     r"|翻译|润色|总结一下|粘贴|转发|原文|摘自|发来|发的|发我|这段|这封|这篇|(?:邮件|内容|文档|消息|评论)(?:如下|是)?$"
 )
-_own_rules = lazy(
-    r"\b(?:rules?|conventions?|preferences?|remember|always|never|from now on)\b|记住|以后|约定|规矩"
-)
+_own_rules = lazy(r"\b(?:rules?|conventions?|preferences?|remember|always|never|from now on)\b|记住|以后|约定|规矩")
 _colon = lazy(r":(?=\s|[\"“])|：")
 _quotation = lazy(r"\"[^\"]{1,4000}\"|“[^“”]{1,4000}”|「[^「」]{1,4000}」|(?<!\w)'[^'\n]{20,400}'(?!\w)")
 _own_voice_again = lazy(r"\n\s{0,9}\n(?=anyway|btw|by the way|as for me|for my part|话说回来|对了|我的要求)")
@@ -58,7 +55,7 @@ _question = lazy(
     r"|when (?:do|did|is|should|will)|(?:should|shall|can|could|would|will|did|does|is|are|was|were|has|am)(?:n't)?"
     r" (?:i|we|you|it|this|that|there|the|they|our|my|these|any\w*)|(?:do|don't|have) (?:i|we|you|they))\b"
     r"|[吗么呢]\W{0,3}$|是不是|要不要|能不能|可不可以|该不该|有没有|会不会|行不行|好不好|是否应该"
-    r"|(?<!不管)(?<!无论)(?:怎么(?!样都)|如何|哪个|哪种)|(?<!解释)(?<!说明)(?<!写)为什么|为啥"
+    r"|(?<!不管)(?<!无论)(?:怎么(?!样都)|如何|哪[个种里儿]|哪$|啥$)|(?<!解释)(?<!说明)(?<!写)为什么|为啥"
 )
 _musing = lazy(
     r"\b(?:maybe|perhaps|what if|wonder(?:ing)?|not sure|i guess|suppose|imagine|hypothetically|in theory|someday"
@@ -72,6 +69,7 @@ _dangling = lazy(
     r"|^(?:\S+ ){0,2}(?:do|use|touch|run|change|keep|put|make|leave|call|try|prefer|like|want|with) "
     r"(?:it|that|them|those|these|this(?! (?:repo|project|code|machine)))\b(?![^:]{0,20}:)"
     r"|\b(?:do(?:ing)? (?:that|this|so)|like (?:that|this)|th(?:at|is) way|th(?:at|is) one|the above)\W{0,3}(?:again|$)"
+    r"|^(?:just )?(?:never|not|only|always) (?:(?:on|in|for|at|with|by|to) \S+(?: \S+)?|(?!\S*(?:push|commit|guess|lint|rebase|squash))\S+)$"
     r"|^(?:它|他们|那个|那样)|^[^，,]{0,8}(?:这样|那样|这么|那么[做写干]|它|[这那]个(?!项目|仓库|工程|代码库|团队|服务|库| ?repo))"
 )
 _han = lazy(f"[{HAN}]")
@@ -102,12 +100,8 @@ def sentences(text: str) -> list[tuple[int, int]]:
 def stands_alone(sentence: str) -> bool:
     """Whether it is a statement that needs nothing before it to be understood."""
     text = mask_code(sentence.strip())
-    long_enough = (
-        len(text.split()) >= 2 or len(_han().findall(text)) >= 3 or (is_chinese(text) and len(text) > 4)
-    )
-    return long_enough and not (
-        text.endswith((":", "：")) or is_hypothetical(text) or _dangling().search(text)
-    )
+    long_enough = len(text.split()) >= 2 or len(_han().findall(text)) >= 3 or (is_chinese(text) and len(text) > 4)
+    return long_enough and not (text.endswith((":", "：")) or is_hypothetical(text) or _dangling().search(text))
 
 
 def is_hypothetical(sentence: str) -> bool:
@@ -186,7 +180,10 @@ def _end_of_paste(text: str, start: int, *, output: bool) -> int:
 
 def _mailed(text: str) -> list[tuple[int, int]]:
     header = _mail().search(text)
-    return [(header.start(), _end_of_paste(text, header.start(), output=False))] if header else []
+    if not header:
+        return []
+    end = _own_voice_again().search(text, header.end())
+    return [(header.start(), end.start() if end else len(text))]
 
 
 def _machine_lines(text: str) -> list[tuple[int, int]]:

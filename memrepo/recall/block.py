@@ -34,9 +34,7 @@ class Room:
         for at, hit in enumerate(hits):
             if len(taken) >= count:
                 break
-            behind = sum(
-                min(len(other.memory.text), _SHORTEST_CUT) + _LABEL_CHARS for other in hits[at + 1 :]
-            )
+            behind = sum(min(len(other.memory.text), _SHORTEST_CUT) + _LABEL_CHARS for other in hits[at + 1 :])
             shortest = _SHORTEST_CUT if taken else max(min(_SHORTEST_CUT, chars - _LABEL_CHARS), _LABEL_CHARS)
             line = entry_line(hit.memory, max(chars - behind - _LABEL_CHARS, shortest))
             if len(line) < chars:

@@ -69,9 +69,7 @@ def weight(trigger: str) -> int:
 class Firing:
     """One step's triggers, as one session sees them."""
 
-    def __init__(
-        self, index: Index, realms: Sequence[str], signals: Signals, session: Session, small: bool
-    ) -> None:
+    def __init__(self, index: Index, realms: Sequence[str], signals: Signals, session: Session, small: bool) -> None:
         self.index, self.realms, self.signals, self.session, self.small = (
             index,
             realms,

@@ -65,8 +65,7 @@ def parse(text: str, scope: Scope) -> Query:
     if len(short.split()) == 1 and found and len(found) == len(counts):
         whole_word = reduce(and_, (term.holders for term in found.values()))
     in_period = bitsets.union(
-        scope.between(first - _DAYS_BEFORE, last + _DAYS_AFTER)
-        for first, last in periods(short, scope.recent_years)
+        scope.between(first - _DAYS_BEFORE, last + _DAYS_AFTER) for first, last in periods(short, scope.recent_years)
     )
     return Query(
         terms=found,

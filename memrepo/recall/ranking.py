@@ -66,9 +66,7 @@ def scores(query: Query, scope: Scope, seeds: int) -> list[tuple[float, Passage]
     near = {doc for window in windows.values() for doc in chain(*window)}.union(windows).difference(passages)
     passages |= {passage.doc: passage for passage in postings.passages_of(scope.db, filter(holds, near))}
     counts = dict(_counts(query, scope, passages.values()))
-    sessions = {
-        thread: _session_counts(query, scope, thread) for thread in {p.thread for p in passages.values()}
-    }
+    sessions = {thread: _session_counts(query, scope, thread) for thread in {p.thread for p in passages.values()}}
     in_period = bitsets.membership(query.in_period)
     exact = [bitsets.membership(members) for members in query.exact if members]
     ceiling = 3 * (1 + query.period_weight + (_K1 + 1) * sum(term.weight for term in query.terms.values()))
@@ -79,9 +77,7 @@ def scores(query: Query, scope: Scope, seeds: int) -> list[tuple[float, Passage]
         shares = (_QUESTION_BEFORE, *_NEIGHBOURS[1:]) if answers else _NEIGHBOURS
         lenders = chain(zip(before, shares, strict=False), zip(after, _NEIGHBOURS, strict=False))
         lent = [(counts[other], share) for other, share in lenders if other in counts]
-        score = _bm25(query, counts[doc], lent, sessions[passage.thread]) + query.period_weight * in_period(
-            doc
-        )
+        score = _bm25(query, counts[doc], lent, sessions[passage.thread]) + query.period_weight * in_period(doc)
         score = score * _prior(query, passage) + sum(ceiling for test in exact if test(doc))
         scored.append((round(score * (_RECAP if passage.type == "recap" else 1), 6), passage))
     return sorted(scored, key=lambda pair: (-pair[0], -pair[1].day, pair[1].id))
@@ -93,9 +89,7 @@ def _first(ties: Iterator[int], scope: Scope, count: int) -> int:
     for tied in ties:
         size = tied.bit_count()
         if size > count + 16:
-            return chosen | bitsets.highest(
-                tied, chain(scope.days, map(scope.holders, postings.SHUFFLE_FACETS)), count
-            )
+            return chosen | bitsets.highest(tied, chain(scope.days, map(scope.holders, postings.SHUFFLE_FACETS)), count)
         chosen, count = chosen | tied, count - size
         if count <= 0:
             break

@@ -139,9 +139,7 @@ class _Turn:
             ]
         self._record(hits)
         session.owed = session.owed[len(retracted) :]
-        return Recall(
-            block.framed([block.retraction(retracted), *lines] if retracted else lines), hits, retracted
-        )
+        return Recall(block.framed([block.retraction(retracted), *lines] if retracted else lines), hits, retracted)
 
     def why_not(self, memory: Memory) -> str:
         settings = self.settings
@@ -189,14 +187,10 @@ class _Turn:
             members = [
                 f
                 for f in links
-                if trigger in f.triggers
-                and f.memory.project == project
-                and f.memory.id not in self.session.recalled
+                if trigger in f.triggers and f.memory.project == project and f.memory.id not in self.session.recalled
             ]
             if size > _CHAIN_AFTER and members:
-                groups = [
-                    g for g in self.firing.groups if g[:2] == (trigger, project) and g.type in _CHAIN_TYPES
-                ]
+                groups = [g for g in self.firing.groups if g[:2] == (trigger, project) and g.type in _CHAIN_TYPES]
                 return _Chain(trigger, members, max(sum(group.size for group in groups) - size, 0))
         return _Chain()
 
@@ -215,9 +209,7 @@ class _Turn:
         taken = room.take(binding, room.count // 2, room.chars // 2) if is_crowded else []
         taken += room.take(links + direct, room.count, room.chars)
         chained = sorted((hit for hit in taken if hit.channel == "chain"), key=lambda hit: hit.memory.order)
-        rest = sorted(
-            (hit for hit in taken if hit.channel != "chain"), key=lambda h: ORDER.index(h.memory.type)
-        )
+        rest = sorted((hit for hit in taken if hit.channel != "chain"), key=lambda h: ORDER.index(h.memory.type))
         left_out = len(links) - len(chained) + chain.unread
         is_capped = any(g.trigger == chain.trigger and g.size == lookup.COUNTED for g in self.firing.groups)
         return chained, rest, f"{left_out}{'+' * is_capped}" if left_out else ""
@@ -243,9 +235,7 @@ class _Turn:
         return taken
 
     def _standing_rules(self) -> list[Memory]:
-        clause = (
-            "project = ? AND tier = ? AND NOT triggered ORDER BY time DESC, position DESC, id DESC LIMIT ?"
-        )
+        clause = "project = ? AND tier = ? AND NOT triggered ORDER BY time DESC, position DESC, id DESC LIMIT ?"
         return [
             memory
             for tier in (PINNED, RULE)
@@ -260,9 +250,7 @@ class _Turn:
         given = {*session.summary, *session.recalled}
         memories = [m for m in self.index.memories(self.realms) if m.injectable and m.id not in given]
         memories.sort(key=lambda memory: (bool(memory.triggers), ORDER.index(memory.type)))
-        hits = [
-            Hit(memory, "cold-start", "The repo is small, and nothing else matched.") for memory in memories
-        ]
+        hits = [Hit(memory, "cold-start", "The repo is small, and nothing else matched.") for memory in memories]
         if taken := room.take(hits, self.settings.cold_start_max, room.chars):
             session.spend(["cold start"])
         return taken

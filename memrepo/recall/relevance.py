@@ -50,15 +50,7 @@ class Wording:
         shared = own & self.terms
         mass = sum(weight[term] for term in shared)
         share = mass / (min(sum(weight[t] for t in own), sum(weight[t] for t in self.terms)) or 1)
-        return (
-            UNRELATED
-            if len(shared) < 2
-            else STRONG
-            if share > 0.4
-            else RELATED
-            if share > 0.25
-            else UNRELATED
-        )
+        return UNRELATED if len(shared) < 2 else STRONG if share > 0.4 else RELATED if share > 0.25 else UNRELATED
 
 
 class PromptMatch(NamedTuple):

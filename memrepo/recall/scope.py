@@ -63,9 +63,7 @@ class Scope:
     @cached_property
     def sizes(self) -> list[tuple[int, float]]:
         """Each class of length that has members, and about how long they are."""
-        classes = (
-            (self.holders(postings.facet("size", least)), least * 1.2 + 0.5) for least in postings.SIZES
-        )
+        classes = ((self.holders(postings.facet("size", least)), least * 1.2 + 0.5) for least in postings.SIZES)
         return [(members, length) for members, length in classes if members]
 
     @cached_property

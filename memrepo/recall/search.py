@@ -33,9 +33,7 @@ class Match(NamedTuple):
     coverage: float  # the share of the memory's terms, weighted by rarity, that the query holds
 
 
-def rank(
-    db: sqlite3.Connection, query: str, filters: Filters, limit: int, *, prune: bool = True
-) -> list[Match]:
+def rank(db: sqlite3.Connection, query: str, filters: Filters, limit: int, *, prune: bool = True) -> list[Match]:
     """The best hits. Without `prune`, every document that holds a term is scored in full."""
     # One snapshot for all the reads, which also spares each its own file lock.
     db.execute("SAVEPOINT search")
@@ -58,9 +56,7 @@ def _rank(db: sqlite3.Connection, query: str, filters: Filters, limit: int, prun
     rarity = {term: idf(holders, documents) for term, holders in known.items()}
     spelled = [(word, found) for word, found in spelled if not parsed.terms.keys().isdisjoint(found)]
     return [
-        Match(
-            _memory(db, passage), score, _matched(spelled, parsed, passage), _coverage(passage, asked, rarity)
-        )
+        Match(_memory(db, passage), score, _matched(spelled, parsed, passage), _coverage(passage, asked, rarity))
         for score, passage in best
     ]
 
@@ -97,9 +93,7 @@ def _own_terms(passage: Passage) -> dict[str, None]:
 
 def _coverage(passage: Passage, asked: set[str], rarity: dict[str, float]) -> float:
     own = _own_terms(passage)
-    return (
-        sum(rarity[term] for term in own if term in asked) / sum(map(rarity.__getitem__, own)) if own else 0.0
-    )
+    return sum(rarity[term] for term in own if term in asked) / sum(map(rarity.__getitem__, own)) if own else 0.0
 
 
 def _matched(spelled: list[tuple[str, list[str]]], query: Query, passage: Passage) -> tuple[str, ...]:
@@ -120,9 +114,7 @@ def _bare(word: str) -> str:
 def _stretches(run: str, hit: set[str]) -> list[str]:
     """The parts of an unspaced run that the terms cover: 数据库 for 数据 and 据库."""
     kept = (
-        character
-        if character in hit or run[at : at + 2] in hit or run[max(at - 1, 0) : at + 1] in hit
-        else " "
+        character if character in hit or run[at : at + 2] in hit or run[max(at - 1, 0) : at + 1] in hit else " "
         for at, character in enumerate(run)
     )
     return "".join(kept).split()

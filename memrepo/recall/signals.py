@@ -18,9 +18,7 @@ _END_LINES = 6
 _MAX_PATHS = 12
 _MAX_FOLDERS = 8
 
-_SHELLS = words(
-    "bash shell exec_command shell_command local_shell run_shell_command run_terminal_cmd terminal"
-)
+_SHELLS = words("bash shell exec_command shell_command local_shell run_shell_command run_terminal_cmd terminal")
 _FAMILIES = (
     _SHELLS,
     words("edit multiedit apply_patch str_replace_editor str_replace_based_edit_tool edit_file str_replace"),
@@ -43,9 +41,7 @@ _path_key = lazy(r"path|file(?:_?name)?s?$|^glob$|^include$|^target$")
 _patched_file = lazy(r"(?m)^(?:\*\*\* (?:\w+ File|Move to):|\+\+\+) (.{1,300})")
 _exit_code = lazy(r"\bexit(?:ed with)? (?:code|status):? -?[1-9]")
 _colour = lazy(r"\x1b\[[\d;]{0,20}[a-z]")
-_passing = lazy(
-    r"\bpassed\b(?!.*fail)|^\W{0,8}(?:ok|pass)\b|✓|\b(?:0|no) (?:error|fail)|(?:errors|failures)\W{1,2}0"
-)
+_passing = lazy(r"\bpassed\b(?!.*fail)|^\W{0,8}(?:ok|pass)\b|✓|\b(?:0|no) (?:error|fail)|(?:errors|failures)\W{1,2}0")
 _located = lazy(r'^\s*(?:file "|at |--> )|\.\w{1,5}[:(]\d')
 _foreign = lazy(r"site-packages|node_modules|/usr/lib|node:internal|/lib/python|\.cargo/")
 
@@ -95,9 +91,7 @@ def signals_of(step: Step) -> Signals:
     pasted = _report(prompt, failed=False)
     call = [word[:80] for command in ran for word in (command.program, *command.arguments)][:60]
     text = "\n".join([prompt, " ".join(call + touched), *report])
-    return Signals(
-        names, paths, [phrase_words(line) for line in report + pasted], text, failed or bool(report)
-    )
+    return Signals(names, paths, [phrase_words(line) for line in report + pasted], text, failed or bool(report))
 
 
 def ends(text: str, size: int) -> str:
@@ -118,17 +112,11 @@ def _report(output: str, failed: bool) -> list[str]:
 
 def _is_wrong(line: str) -> bool:
     if sounds_wrong().search(line.lower()):
-        return (
-            " " in line.strip() and not _passing().search(line)
-            if "." in line
-            else not _passing().search(line)
-        )
+        return " " in line.strip() and not _passing().search(line) if "." in line else not _passing().search(line)
     return bool(_error_code().search(line))
 
 
-_error_code = lazy(
-    r"\b(?:E[A-Z]{4,}|TS\d{4}|SIG[A-Z]{3,4}|ERR_\w+|\w{1,20}BackOff|[A-Z]\w{1,30}Warning)\b", 0
-)
+_error_code = lazy(r"\b(?:E[A-Z]{4,}|TS\d{4}|SIG[A-Z]{3,4}|ERR_\w+|\w{1,20}BackOff|[A-Z]\w{1,30}Warning)\b", 0)
 
 
 def _own(report: list[str]) -> list[str]:

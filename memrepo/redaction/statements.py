@@ -100,9 +100,7 @@ _IN_HEADERS = (
 )
 _IN_SETTINGS = (
     Rule("assigned secret", _NAMES, rf"{_NAME}(?P<link>{_ASSIGN}){_VALUE}", assigned, gate="[=:：]"),
-    Rule(
-        "assigned secret", _NAMES, rf"{_NAME}(?P<link>>)(?=(?P<exact>[^<\n]{{1,300}})</)", assigned, gate="</"
-    ),
+    Rule("assigned secret", _NAMES, rf"{_NAME}(?P<link>>)(?=(?P<exact>[^<\n]{{1,300}})</)", assigned, gate="</"),
     Rule(  # a name and its value side by side, as in XML, Kubernetes and setenv("NAME", "value")
         "assigned secret",
         _NAMES,
@@ -118,9 +116,7 @@ _IN_SETTINGS = (
         assigned,
         gate="--|setx |setenv | set ",
     ),
-    Rule(
-        "assigned secret", ("requirepass", "masterauth"), rf"(?:requirepass|masterauth) +{_VALUE}", password
-    ),
+    Rule("assigned secret", ("requirepass", "masterauth"), rf"(?:requirepass|masterauth) +{_VALUE}", password),
 )
 _IN_COMMANDS = tuple(
     Rule("password in a command", hints, lead + _VALUE, given, cased=cased)

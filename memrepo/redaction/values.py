@@ -46,9 +46,7 @@ _WORDS = """
     text that the there this todo token too true typeof unclear undefined unique unknown unsafe unset
     uppercase valid value varchar vault weak what when with written wrong yes yours
 """
-_WORD_ENDING = (
-    r"[A-Za-z][a-z-]*(?:ed|ing|ly|able|ible|ive|less|tion|ment|ent|ant|ary|ory|ous|ful|where|str|field)$"
-)
+_WORD_ENDING = r"[A-Za-z][a-z-]*(?:ed|ing|ly|able|ible|ive|less|tion|ment|ent|ant|ary|ory|ous|ful|where|str|field)$"
 
 
 @cache

@@ -65,11 +65,7 @@ def _key(value: Value) -> bool:
 
 def assigned(value: Value) -> bool:
     if value.name == "pass" and not (value.shell or value.quoted):  # also how a test run reports
-        return (
-            not is_plain(value.text)
-            and not pattern(r"[\d.%]+$|Test|.*[:/_]").match(value.text)
-            and password(value)
-        )
+        return not is_plain(value.text) and not pattern(r"[\d.%]+$|Test|.*[:/_]").match(value.text) and password(value)
     if pattern(_TOKEN_NAME).search(value.name):
         is_literal = value.quoted and pattern("secret|api").search(value.name) and len(value.text) >= 8
         return password(value) if is_literal else token(value)

@@ -40,9 +40,7 @@ def default_folder() -> Path:
 
 def outdated(names: list[str]) -> set[str]:
     """Of one folder's files, the logs that a migration or an unpacking left beside the current one."""
-    logs = sorted(
-        (int(match[1] or 0), bool(match[2]), name) for name in names if (match := _LOG_NAME.fullmatch(name))
-    )
+    logs = sorted((int(match[1] or 0), bool(match[2]), name) for name in names if (match := _LOG_NAME.fullmatch(name)))
     return {name for _, _, name in logs[:-1]}
 
 
@@ -53,8 +51,7 @@ def open_log(path: Path, header: Row) -> Transcript | None:
         return None
     if version > NEWEST_FORMAT:
         raise LogError(
-            f"{path} is in DSH's log format {version}, and this memrepo reads up to {NEWEST_FORMAT}. "
-            "Upgrade memrepo."
+            f"{path} is in DSH's log format {version}, and this memrepo reads up to {NEWEST_FORMAT}. Upgrade memrepo."
         )
     session, started = text_at(header, "id"), _seconds(header.get("createdAt"))
     if not session or started is None:
@@ -132,9 +129,7 @@ def _call(tool: str, arguments: Row, result: Row) -> Event | None:
     # A command that is still running has no outcome, and must not be taken for one that passed.
     command = text_at(arguments, "command") if tool in _SHELLS and not _RUNNING.search(text[-400:]) else ""
     failed = result.get("isError") is True or (tool in _SHELLS and _shell_failed(text))
-    return Event(
-        0, 0, "call", text, tool, arguments, command, () if failed else _edited(tool, arguments), failed
-    )
+    return Event(0, 0, "call", text, tool, arguments, command, () if failed else _edited(tool, arguments), failed)
 
 
 def _shell_failed(output: str) -> bool:

@@ -94,8 +94,6 @@ def _lines(path: Path) -> Iterator[bytes]:
                 stream = io.BufferedReader(frames, 2**16)
             yield from iter(lambda: stream.readline(MAX_LINE_BYTES + 1), b"")
     except OSError as error:
-        raise LogError(
-            f"{path} can't be read ({error.strerror}). Check the path and its permissions."
-        ) from error
+        raise LogError(f"{path} can't be read ({error.strerror}). Check the path and its permissions.") from error
     except zstandard.ZstdError as error:
         raise LogError(f"{path} is damaged ({error}). Restore it from a backup, or move it away.") from error

@@ -66,9 +66,7 @@ class Database(threading.local):
             Path(f"{self.path}{suffix}").unlink(missing_ok=True)
 
     def _open(self, name: str) -> sqlite3.Connection:
-        db = sqlite3.connect(
-            name, WAIT_SECONDS, isolation_level=None, check_same_thread=False, factory=_Connection
-        )
+        db = sqlite3.connect(name, WAIT_SECONDS, isolation_level=None, check_same_thread=False, factory=_Connection)
         if db.execute("PRAGMA journal_mode").fetchone()[0] == "delete":
             with file_lock(Path(f"{name}.lock")):  # this switch fails at once, not waits, if two race for it
                 db.execute("PRAGMA journal_mode = WAL")

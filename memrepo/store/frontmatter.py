@@ -96,9 +96,7 @@ def _read_header(header: str, first_line: int) -> tuple[dict[str, _Field], str]:
     except yaml.YAMLError as error:
         mark = getattr(error, "problem_mark", None)
         cause = headline(getattr(error, "problem", None) or str(error))
-        raise FileProblem(
-            first_line + (mark.line if mark else 0), f"invalid YAML ({cause}); quote the value"
-        ) from None
+        raise FileProblem(first_line + (mark.line if mark else 0), f"invalid YAML ({cause}); quote the value") from None
     lines = re.split("[\n\u2028\u2029]", header)
     ends = [field.line for _, field in entries[1:]] + [len(lines)]
     fields: dict[str, _Field] = {}
@@ -155,9 +153,7 @@ def _defaults(path: str, place: Place, text: str, fields: dict[str, _Field]) -> 
     values: dict[str, Any] = {}
     if "id" not in given:
         stem = lineage(path)
-        values["id"] = (
-            stem if re.fullmatch(ID_PATTERN, stem) else new_id(hashlib.sha256(stem.encode()).digest())
-        )
+        values["id"] = stem if re.fullmatch(ID_PATTERN, stem) else new_id(hashlib.sha256(stem.encode()).digest())
     if place.kind != "memory":
         values["type"] = place.kind
     elif "type" not in given:

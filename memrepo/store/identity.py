@@ -47,15 +47,12 @@ def parse_identity(content: bytes) -> Identity:
         values = yaml.load(content, yaml.BaseLoader)
         lists = [values.get(name) or [] for name in Identity._fields[1:]]
         if all(
-            type(items) is list and all(type(item) is str for item in items)
-            for items in [[values["name"]], *lists]
+            type(items) is list and all(type(item) is str for item in items) for items in [[values["name"]], *lists]
         ):
             return Identity(values["name"], *map(tuple, lists))
     except (yaml.YAMLError, AttributeError, KeyError, RecursionError):
         pass
-    raise InputError(
-        "line 1: expected `name`, and lists for remotes, roots, paths and links; restore it with git"
-    )
+    raise InputError("line 1: expected `name`, and lists for remotes, roots, paths and links; restore it with git")
 
 
 def find_checkout(cwd: str | Path) -> Checkout:

@@ -31,10 +31,7 @@ class Index:
 
     def select(self, clause: str, *values: object) -> Iterator[Memory]:
         """The entries that an SQL `WHERE` clause picks, read as they are consumed."""
-        return (
-            from_record(row[0])
-            for row in self.db.execute(f"SELECT record FROM entries WHERE {clause}", values)
-        )
+        return (from_record(row[0]) for row in self.db.execute(f"SELECT record FROM entries WHERE {clause}", values))
 
     def find(self, id: str) -> Memory | None:
         """If a copied file repeats an id, the live one answers to it."""
@@ -71,30 +68,18 @@ class Index:
     def with_text(self, text: str) -> list[Memory]:
         """Exact duplicates, in every realm and status."""
         wanted = fingerprint(text)
-        return [
-            memory
-            for memory in self.select("checksum = ?", checksum(text))
-            if fingerprint(memory.text) == wanted
-        ]
+        return [memory for memory in self.select("checksum = ?", checksum(text)) if fingerprint(memory.text) == wanted]
 
     def with_key(self, project: str, key: str) -> list[Memory]:
-        return [
-            memory
-            for memory in self.select("project = ? AND key = ? AND key != ''", project, key)
-            if memory.live
-        ]
+        return [memory for memory in self.select("project = ? AND key = ? AND key != ''", project, key) if memory.live]
 
     def of_session(self, session: str) -> list[Memory]:
         return list(self.select("session = ? AND session != '' ORDER BY position, path", session))
 
-    def count(
-        self, projects: Sequence[str], statuses: Sequence[Status] = LIVE, types: Sequence[str] = TYPES
-    ) -> int:
+    def count(self, projects: Sequence[str], statuses: Sequence[Status] = LIVE, types: Sequence[str] = TYPES) -> int:
         clause = f"project IN {marks(projects)} AND status IN {marks(statuses)} AND type IN {marks(types)}"
         return int(
-            self.db.execute(
-                f"SELECT total(n) FROM counts WHERE {clause}", (*projects, *statuses, *types)
-            ).fetchone()[0]
+            self.db.execute(f"SELECT total(n) FROM counts WHERE {clause}", (*projects, *statuses, *types)).fetchone()[0]
         )
 
     def blob(self, path: str) -> str:
@@ -105,9 +90,7 @@ class Index:
     def files_under(self, folder: str) -> dict[str, str]:
         """Path to blob."""
         return dict(
-            self.db.execute(
-                "SELECT path, blob FROM files WHERE path > ? AND path < ?", (f"{folder}/", f"{folder}0")
-            )
+            self.db.execute("SELECT path, blob FROM files WHERE path > ? AND path < ?", (f"{folder}/", f"{folder}0"))
         )
 
     def problems(self) -> dict[str, str]:
@@ -115,6 +98,4 @@ class Index:
         return dict(self.db.execute("SELECT path, problem FROM files WHERE problem IS NOT NULL"))
 
     def identities(self) -> dict[str, dict[str, Any]]:
-        return {
-            project: json.loads(identity) for project, identity in self.db.execute("SELECT * FROM projects")
-        }
+        return {project: json.loads(identity) for project, identity in self.db.execute("SELECT * FROM projects")}

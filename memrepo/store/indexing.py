@@ -10,7 +10,7 @@ from collections.abc import Iterable, Sequence
 
 from memrepo.errors import InputError, StoreError
 from memrepo.memory import Memory
-from memrepo.store import layout, postings, schema
+from memrepo.store import history, layout, postings, schema, usage
 from memrepo.store.database import atomic, create_tables
 from memrepo.store.git import Git
 from memrepo.store.index import checksum
@@ -32,9 +32,7 @@ def prepare(db: sqlite3.Connection) -> None:
 
 
 def reset(db: sqlite3.Connection) -> None:
-    tables = (
-        "SELECT name FROM sqlite_master WHERE type = 'table' AND name NOT LIKE 'sqlite_%' ORDER BY rootpage"
-    )
+    tables = "SELECT name FROM sqlite_master WHERE type = 'table' AND name NOT LIKE 'sqlite_%' ORDER BY rootpage"
     for (name,) in db.execute(tables).fetchall():
         db.execute(f'DROP TABLE IF EXISTS "{name}"')
     create_tables(db, _SCHEMA)
@@ -65,6 +63,7 @@ def catch_up(db: sqlite3.Connection, git: Git) -> None:
         changes = git.changes(old, new)
         contents = git.blobs(change.new for change in changes if change.new)
         apply(db, ((path, blob, next(contents) if blob else b"") for path, _, blob in changes))
+        history.follow(db, git, old, new)
         set_head(db, new)
 
 
@@ -95,6 +94,7 @@ def apply(db: sqlite3.Connection, files: Iterable[File]) -> None:
         realms.add(project)
         if db.execute("DELETE FROM files WHERE path = ?", (path,)).rowcount:
             dropped += _drop(db, path)
+            db.execute("DELETE FROM usage WHERE file = ?", (path,))
             if name == layout.IDENTITY_FILE:
                 db.execute("DELETE FROM projects WHERE project = ?", (project,))
         if blob:
@@ -123,9 +123,10 @@ def _add(db: sqlite3.Connection, path: str, content: bytes) -> Rows:
 
     project, name = layout.split_realm(path)
     if project and name == layout.IDENTITY_FILE:
-        db.execute(
-            "INSERT INTO projects VALUES (?, ?)", (project, json.dumps(parse_identity(content)._asdict()))
-        )
+        db.execute("INSERT INTO projects VALUES (?, ?)", (project, json.dumps(parse_identity(content)._asdict())))
+    if path.startswith(f"{layout.USAGE_FOLDER}/"):
+        rows = [(path, id, *use) for id, use in usage.parse(content).items()]
+        db.executemany("INSERT INTO usage VALUES (?, ?, ?, ?, ?)", rows)
     place = layout.locate(path)
     if not place:
         return []
@@ -150,9 +151,7 @@ def _update_triggers(db: sqlite3.Connection, dropped: Rows, added: Rows) -> None
             for trigger in memory.triggers
         ]
 
-    db.executemany(
-        "DELETE FROM triggers WHERE (trigger, project, type, time, doc) = (?, ?, ?, ?, ?)", rows(dropped)
-    )
+    db.executemany("DELETE FROM triggers WHERE (trigger, project, type, time, doc) = (?, ?, ?, ?, ?)", rows(dropped))
     db.executemany("INSERT OR IGNORE INTO triggers VALUES (?, ?, ?, ?, ?)", sorted(rows(added)))
 
 

@@ -87,9 +87,7 @@ def _digest(text: str) -> int:
     return zlib.crc32(data) << 31 ^ zlib.crc32(data[::-1])
 
 
-def update(
-    db: sqlite3.Connection, dropped: Sequence[tuple[int, Memory]], added: Sequence[tuple[int, Memory]]
-) -> None:
+def update(db: sqlite3.Connection, dropped: Sequence[tuple[int, Memory]], added: Sequence[tuple[int, Memory]]) -> None:
     """Follow one change of `entries`, within the caller's transaction."""
     growth: Counter[str] = Counter()
     for block, entries in _by_block(dropped):
@@ -108,9 +106,7 @@ def update(
         "INSERT INTO vocabulary VALUES (?, ?) ON CONFLICT DO UPDATE SET n = n + excluded.n",
         ((term, growth[term]) for term in sorted(growth)),
     )
-    db.executemany(
-        "DELETE FROM vocabulary WHERE term = ? AND n = 0", ((term,) for term, n in growth.items() if n <= 0)
-    )
+    db.executemany("DELETE FROM vocabulary WHERE term = ? AND n = 0", ((term,) for term, n in growth.items() if n <= 0))
 
 
 def holders(db: sqlite3.Connection, term: str) -> int:
@@ -169,9 +165,7 @@ def around(db: sqlite3.Connection, passage: Passage, reach: int) -> tuple[list[i
 
 def with_text(db: sqlite3.Connection, text: str) -> int:
     """The set of documents whose whole text this is."""
-    return sum(
-        1 << doc for (doc,) in db.execute("SELECT doc FROM passages WHERE digest = ?", (_digest(text),))
-    )
+    return sum(1 << doc for (doc,) in db.execute("SELECT doc FROM passages WHERE digest = ?", (_digest(text),)))
 
 
 def _by_block(entries: Sequence[tuple[int, Memory]]) -> Iterator[tuple[int, list[tuple[int, Memory]]]]:
@@ -241,9 +235,7 @@ def _toggle(db: sqlite3.Connection, block: int, members: dict[str, list[int]]) -
     )
     rows = [(term, block, _toggled(stored.get(term, b""), members[term])) for term in sorted(members)]
     db.executemany("INSERT OR REPLACE INTO postings VALUES (?, ?, ?)", (row for row in rows if row[2]))
-    db.executemany(
-        "DELETE FROM postings WHERE term = ? AND block = ?", (row[:2] for row in rows if not row[2])
-    )
+    db.executemany("DELETE FROM postings WHERE term = ? AND block = ?", (row[:2] for row in rows if not row[2]))
 
 
 def _toggled(blob: bytes, offsets: list[int]) -> bytes:

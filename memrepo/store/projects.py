@@ -93,11 +93,7 @@ def split(tx: Transaction, cwd: str | Path) -> str:
 
 def named(known: dict[str, Identity], name: str) -> str:
     """A project by its folder under projects/, or by its plain name if only one has it."""
-    found = (
-        [name]
-        if name in known
-        else [p for p, identity in known.items() if identity.name.lower() == name.lower()]
-    )
+    found = [name] if name in known else [p for p, identity in known.items() if identity.name.lower() == name.lower()]
     if len(found) > 1:
         raise InputError(f"several projects are named {name!r}; give one of {', '.join(found)}")
     if not found:
@@ -117,9 +113,7 @@ def _linked(known: dict[str, Identity], state: State, checkout: Checkout) -> str
 
 def _recognised(known: dict[str, Identity], state: State, checkout: Checkout, seen: Identity) -> str | None:
     def first(matches: list[str]) -> str | None:
-        return min(
-            matches, key=lambda project: (seen.paths[0] not in known[project].paths, project), default=None
-        )
+        return min(matches, key=lambda project: (seen.paths[0] not in known[project].paths, project), default=None)
 
     def shares(one: tuple[str, ...], other: tuple[str, ...]) -> bool:
         return not set(one).isdisjoint(other)
@@ -136,27 +130,17 @@ def _recognised(known: dict[str, Identity], state: State, checkout: Checkout, se
     def of_gone_folder() -> str | None:
         if checkout.folder.exists():
             return None
-        repositories = {
-            place: p for p, identity in known.items() if identity.roots for place in identity.paths
-        }
+        repositories = {place: p for p, identity in known.items() if identity.roots for place in identity.paths}
         places = (_place(state, folder) for folder in checkout.folder.parents)
         return next((repositories[place] for place in places if place in repositories), None)
 
     return (
         first([p for p, identity in known.items() if shares(identity.remotes, seen.remotes)])
         or first(
-            [
-                p
-                for p, identity in known.items()
-                if shares(identity.roots, seen.roots) and not other_remote(identity)
-            ]
+            [p for p, identity in known.items() if shares(identity.roots, seen.roots) and not other_remote(identity)]
         )
         or first(
-            [
-                p
-                for p, identity in known.items()
-                if shares(identity.paths, seen.paths) and same_repository(identity)
-            ]
+            [p for p, identity in known.items() if shares(identity.paths, seen.paths) and same_repository(identity)]
         )
         or (None if checkout.git_folder else of_gone_folder())
     )
@@ -219,4 +203,4 @@ def _union(one: tuple[str, ...], other: tuple[str, ...]) -> tuple[str, ...]:
 def _save(tx: Transaction, changed: dict[str, Identity], subject: str) -> None:
     for project, identity in changed.items():
         tx.write(layout.realm_path(project, layout.IDENTITY_FILE), render_identity(identity))
-    tx.commit("project", subject=subject)
+    tx.commit("project", subject)

@@ -109,9 +109,7 @@ class Store:
         if self.local.is_dir():  # another process began to make it just now
             return True
         if self.git.folder.is_file():
-            raise StoreError(
-                f"{self.root} is a worktree or submodule, not a memory repo; choose another --root"
-            )
+            raise StoreError(f"{self.root} is a worktree or submodule, not a memory repo; choose another --root")
         if in_git:
             from memrepo.store import setup
 

@@ -44,6 +44,25 @@ CREATE TABLE counts (
 -- What identifies each project, as JSON.
 CREATE TABLE projects (project TEXT PRIMARY KEY, identity TEXT NOT NULL) WITHOUT ROWID;
 
+-- The use counts that each machine has folded into the repo.
+CREATE TABLE usage (
+    file TEXT, id TEXT, count INTEGER, last_used REAL, last_recalled REAL, PRIMARY KEY (file, id)
+) WITHOUT ROWID;
+CREATE INDEX usage_by_id ON usage (id);
+
+-- HEAD's history, with a higher `seq` for a later commit, and the entries that each commit touched.
+CREATE TABLE commits (
+    seq INTEGER PRIMARY KEY AUTOINCREMENT, id TEXT NOT NULL UNIQUE, time INTEGER NOT NULL,
+    author TEXT NOT NULL, subject TEXT NOT NULL, operation TEXT NOT NULL
+);
+CREATE TABLE trailers (seq INTEGER, name TEXT, value TEXT, PRIMARY KEY (seq, name, value)) WITHOUT ROWID;
+CREATE INDEX trailers_by_value ON trailers (name, value);
+CREATE TABLE touches (
+    lineage TEXT, seq INTEGER, project TEXT, status TEXT, arrived INTEGER,
+    PRIMARY KEY (lineage, seq, project, status)
+) WITHOUT ROWID;
+CREATE INDEX touches_by_commit ON touches (seq, project);
+
 -- Realms whose committed views may be behind their memories.
 CREATE TABLE stale_views (project TEXT PRIMARY KEY) WITHOUT ROWID;
 

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 
 from memrepo.errors import StoreError
 from memrepo.rendering import ASSETS, render
-from memrepo.store import layout
+from memrepo.store import layout, usage
 from memrepo.store.database import file_lock
 from memrepo.store.transaction import Transaction
 
@@ -36,7 +36,8 @@ def create(store: Store) -> None:
     tx = Transaction(store)
     for path, template in _FIRST_FILES.items():
         tx.write(path, render(f"files/{template}", format=layout.FORMAT).encode())
-    tx.commit("init")
+    tx.write(usage.path_for(tx.state), b"")  # so that reverting the first fold deletes no file
+    tx.commit("init", "start a memory repo")
 
 
 def adopt(store: Store) -> None:

@@ -76,17 +76,13 @@ class State:
 
     def record_recall(self, ids: Iterable[str]) -> None:
         """Not a use, but it postpones retirement."""
-        self._touch(
-            "VALUES (?, 0, 0, ?) ON CONFLICT DO UPDATE SET last_recalled = excluded.last_recalled", ids
-        )
+        self._touch("VALUES (?, 0, 0, ?) ON CONFLICT DO UPDATE SET last_recalled = excluded.last_recalled", ids)
 
     def uses(self) -> dict[str, Use]:
         return {id: Use(*rest) for id, *rest in self.db.execute("SELECT * FROM uses")}
 
     def use(self, id: str) -> Use:
-        row = self.db.execute(
-            "SELECT count, last_used, last_recalled FROM uses WHERE id = ?", (id,)
-        ).fetchone()
+        row = self.db.execute("SELECT count, last_used, last_recalled FROM uses WHERE id = ?", (id,)).fetchone()
         return Use(*row) if row else Use()
 
     def _touch(self, clause: str, ids: Iterable[str]) -> None:

@@ -4,15 +4,15 @@ from __future__ import annotations
 
 import os
 import time
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from memrepo.errors import ConflictError, StoreError
-from memrepo.memory import USER, Memory, new_id
+from memrepo.memory import USER, Memory, clean, new_id
 from memrepo.rendering import render
-from memrepo.store import indexing, layout, views, worktree
+from memrepo.store import history, indexing, layout, views, worktree
 from memrepo.store.database import atomic
 from memrepo.store.frontmatter import render_file
 from memrepo.store.git import AUTHOR_EMAIL, AUTHOR_NAME, FileChange, blob_id
@@ -69,12 +69,14 @@ class Transaction:
         return worktree.blob_on_disk(self.store.root, memory.path) != self.index.blob(memory.path)
 
     def commit(
-        self, operation: str, /, *, trailers: Mapping[str, object] | None = None, **values: Any
+        self,
+        operation: str,
+        subject: str,
+        sections: Mapping[str, Sequence[Memory]] | None = None,
+        trailers: Mapping[str, object] | None = None,
     ) -> str:
-        """Commit what was gathered, with a message from templates/commits/. Empty if nothing changed."""
-        files = {
-            path: content for path, content in self._files.items() if _blob(content) != self.index.blob(path)
-        }
+        """Commit what was gathered; empty if nothing changed. `sections` say what changed, by heading."""
+        files = {path: content for path, content in self._files.items() if _blob(content) != self.index.blob(path)}
         self._files = {}
         if not files and operation != "purge":  # a purge is recorded though the files are already clean
             return ""
@@ -85,16 +87,16 @@ class Transaction:
                 f"{edited[0]} has an edit that is not committed; keep it with `memrepo commit`, "
                 "or drop it with `git restore`, then try again"
             )
-        message = render(f"commits/{operation}.txt", operation=operation, trailers=trailers or {}, **values)
+        message = render_message(operation, subject, sections or {}, trailers or {})
         old, db = self.index.head, self.index.db
         with atomic(db):
             if indexing.indexed_head(db) != old:
-                raise ConflictError(
-                    "a git command moved HEAD during this write, so nothing was stored; try again"
-                )
+                raise ConflictError("a git command moved HEAD during this write, so nothing was stored; try again")
             indexing.apply(db, ((path, new, files[path] or b"") for path, _, new in changes))
             changes += self._refresh_views(files)
-            new = _write_objects(self.store, old, files, message)
+            now = int(time.time())
+            new = _write_objects(self.store, old, files, message, now)
+            history.record(db, new, now, AUTHOR_NAME, message, [(path, not old) for path, old, _ in changes])
             indexing.set_head(db, new)
             advance(self.store, old, new, message.partition("\n")[0])
         self.index.head = new
@@ -139,6 +141,25 @@ class Transaction:
             self._files[target + name.removeprefix(source)] = content
 
 
+def render_message(
+    operation: str, subject: str, sections: Mapping[str, Sequence[Memory]], trailers: Mapping[str, object]
+) -> str:
+    """A trailer whose value is a list is repeated."""
+    repeated = {name: value if isinstance(value, list) else [value] for name, value in trailers.items()}
+    return (
+        clean(
+            render(
+                "commits/message.txt",
+                operation=operation,
+                subject=subject,
+                sections=sections,
+                trailers=repeated,
+            )
+        )
+        + "\n"
+    )
+
+
 def require_idle(store: Store) -> None:
     """Refuse to write under a person's unfinished git command."""
     folder = store.git.folder
@@ -152,9 +173,7 @@ def require_idle(store: Store) -> None:
     for lock in _held_locks(store):
         with suppress(FileNotFoundError):
             if time.time() - lock.stat().st_mtime < _STALE_LOCK_AGE:
-                raise StoreError(
-                    f"a git command holds {lock}; let it finish or, if none is running, delete that file"
-                )
+                raise StoreError(f"a git command holds {lock}; let it finish or, if none is running, delete that file")
             lock.unlink()
 
 
@@ -201,23 +220,21 @@ def _blob(content: bytes | None) -> str:
     return "" if content is None else blob_id(content)
 
 
-def _write_objects(store: Store, parent: str, files: Mapping[str, bytes | None], message: str) -> str:
+def _write_objects(store: Store, parent: str, files: Mapping[str, bytes | None], message: str, now: int) -> str:
     """One synced pack, however many files. Only the trees above them are touched, and no ref."""
 
     def data(content: bytes) -> bytes:
         return b"data %d\n%s\n" % (len(content), content)
 
-    committer = f"{AUTHOR_NAME} <{AUTHOR_EMAIL}> {int(time.time())} {time.strftime('%z')}"
+    committer = f"{AUTHOR_NAME} <{AUTHOR_EMAIL}> {now} {time.strftime('%z')}"
     stream = [
         f"commit refs/memrepo/new\nmark :1\ncommitter {committer}\n".encode(),
-        data(message.encode(errors="replace")),
+        data(message.encode()),
     ]
     stream.append(f"from {parent}\n".encode() if parent else b"")
     for path, content in files.items():
         quoted = '"{}"'.format(path.replace("\\", "\\\\").replace('"', '\\"').replace("\n", "\\n")).encode()
-        stream.append(
-            b"D %s\n" % quoted if content is None else b"M 644 inline %s\n%s" % (quoted, data(content))
-        )
+        stream.append(b"D %s\n" % quoted if content is None else b"M 644 inline %s\n%s" % (quoted, data(content)))
     stream.append(b"\nget-mark :1\nreset refs/memrepo/new\n\ndone\n")
     return store.git.run("fast-import", "--quiet", "--done", stdin=b"".join(stream)).decode().strip()
 

@@ -58,9 +58,7 @@ def summarize(index: Index, realms: Sequence[str], limit: int, template: str) ->
     for level in range(OTHER):
         # The realms take turns, so that a large project can't crowd out the user's own preferences.
         turns = zip_longest(*(_newest(index, realm, level) for realm in realms))
-        candidates = islice(
-            filter(None, chain.from_iterable(turns)), _STATED_ENTRIES if level == STATED else None
-        )
+        candidates = islice(filter(None, chain.from_iterable(turns)), _STATED_ENTRIES if level == STATED else None)
         kept_back = int(room * _KEPT_FOR_NEW) if level == RULE and has_new else 0
         chosen = _fit(candidates, room - kept_back)
         sections[level] = [line for _, line in chosen]
@@ -83,9 +81,7 @@ def handbook(index: Index, project: str) -> str:
     by_topic = defaultdict(list)
     for memory in chosen:
         by_topic[memory.topic].append(entry_line(memory, 300))
-    return render(
-        f"views/{layout.HANDBOOK_VIEW}", topics=by_topic, left_out=index.count([project]) - len(chosen)
-    )
+    return render(f"views/{layout.HANDBOOK_VIEW}", topics=by_topic, left_out=index.count([project]) - len(chosen))
 
 
 def _newest(index: Index, project: str, level: int) -> Iterator[Memory]:
@@ -107,7 +103,9 @@ def _fit(candidates: Iterator[Memory], room: int) -> list[tuple[Memory, str]]:
 def _topics(index: Index, realms: Sequence[str]) -> list[str]:
     """The largest topics with their sizes. A memory with no topic counts under its type."""
     sizes: Counter[str] = Counter()
-    clause = f"project IN {marks(realms)} AND status IN {marks(LIVE)} AND type IN {marks(TYPES)} AND trust != 'inferred'"
+    clause = (
+        f"project IN {marks(realms)} AND status IN {marks(LIVE)} AND type IN {marks(TYPES)} AND trust != 'inferred'"
+    )
     for topic, type, n in index.db.execute(
         f"SELECT topic, type, n FROM counts WHERE {clause}", (*realms, *LIVE, *TYPES)
     ):

@@ -73,9 +73,7 @@ def check_out_commit(store: Store, old: str, new: str) -> None:
 
 def uncommitted(store: Store) -> list[str]:
     """Paths that differ from HEAD."""
-    records = store.git.run("status", "--porcelain", "-z", "--no-renames", "--untracked-files=all").split(
-        b"\0"
-    )
+    records = store.git.run("status", "--porcelain", "-z", "--no-renames", "--untracked-files=all").split(b"\0")
     return sorted({record[3:].decode(errors="replace") for record in records if record})
 
 

@@ -76,9 +76,7 @@ class Step(NamedTuple):
             return False
         if self.core[0] in _LOOKING:
             return not (self.core[0] == "sed" and "-i" in self.flags)
-        return bool(
-            self.flags & {"--help", "--version"} or _LOOKING_SUBCOMMANDS.intersection(self.operands[:1])
-        )
+        return bool(self.flags & {"--help", "--version"} or _LOOKING_SUBCOMMANDS.intersection(self.operands[:1]))
 
 
 def steps(command: str) -> list[Step]:

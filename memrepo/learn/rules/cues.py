@@ -5,6 +5,7 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 Cue = Callable[[], re.Pattern[str]]
+Sign = tuple[int, Cue]  # a weight, and what earns it
 
 
 class Cues(NamedTuple):
@@ -17,6 +18,22 @@ class Cues(NamedTuple):
     continuation: Cue  # a sentence that gives the reason for the last, or finishes it
     passing: Cue  # limits a clause to the moment, or only sounds like a rule
     explicit: Cue  # says that it holds from here on
-    general: Cue  # has the form of a rule, and is one unless it names something particular
-    particular: Cue  # points at the work in hand
+    forms: tuple[Sign, ...]  # ways to word a rule; the main clause needs one, and its best one counts
+    support: tuple[Sign, ...]  # each adds its weight, wherever in the statement it shows
+    doubts: tuple[Sign, ...]  # each takes its weight away, if the main clause shows it
+    commission: Cue  # orders something new: what follows is its specification, not a rule
+    norm: Cue  # says how things ought to be done, not only how they are
     sign_off: Cue  # closes a statement and says nothing: ", thanks"
+
+
+ENOUGH = 3
+
+
+def weigh(head: str, whole: str, cues: Cues) -> int:
+    """The evidence that a statement lasts. `head` is its main clause, with which `whole` starts."""
+    if cues.explicit().search(head):
+        return 2 * ENOUGH
+    starts = ((weight, cue().search(whole)) for weight, cue in cues.forms)
+    form = max((weight for weight, found in starts if found and found.start() < len(head)), default=0)
+    support = sum(weight for weight, cue in cues.support if cue().search(whole)) if form else 0
+    return form + support - sum(weight for weight, cue in cues.doubts if cue().search(head))

@@ -13,15 +13,15 @@ def _any(listing: str) -> str:
 _MANNER = _any(
     "use keep prefer avoid stick follow name prefix indent store put place write wrap log pin sign squash rebase format"
     " sort order group treat favou?r return raise throw validate mock ask answer reply respond talk speak explain"
-    " default_to leave skip limit target tag mark document annotate spell end start call refer assume include quote"
-    " declare define pass handle represent express branch cite be give show import escape hash encrypt reach_for"
+    " default_to leave limit target tag mark document annotate spell end start call refer assume include quote"
+    " declare define pass handle represent express branch cite be import escape hash encrypt reach_for"
 )
 _TASK = _any(
     "add fix create implement refactor update rename remove delete change make build run rerun re-run check look find"
     " open read review debug investigate move convert migrate deploy push commit merge revert install upgrade bump"
     " generate regenerate test try tell list print set clean finish continue go get help replace split extract redo"
     " send ship take do port restart rebuild figure see wire hook undo swap switch drop search grep summari[sz]e lint"
-    " draft give show write explain start put pull verify confirm wait stop let carry proceed apply rewrite edit"
+    " skip draft give show write explain start put pull verify confirm wait stop let carry proceed apply rewrite edit"
 )
 _VERB = rf"(?:{_MANNER}|{_TASK})"
 _SMALL_WORD = _any(
@@ -32,22 +32,24 @@ _SMALL_WORD = _any(
 _PLURAL = rf"(?!{_SMALL_WORD})[\w-]{{1,30}}[a-rt-z]s\b(?!')"
 _MASS = _any(
     "code money sql config configuration state logging documentation data currency indentation formatting naming text"
-    " auth authentication everything anything logic css styling copy time validation access handling coverage work"
+    " auth authentication everything anything logic css deployment infra infrastructure caching storage styling copy time validation access handling coverage work"
     " prod production staging main master ci development length i/o output input versioning spelling history"
 )
 _KIND = rf"(?:(?!{_SMALL_WORD})[\w./`*-]{{1,40}} ){{0,3}}(?:{_PLURAL}|{_MASS})"
-_EVERY = r"(?:(?:all|every|each|any|new|no|our|only) (?!of\b|the\b|good\b)\S+|every(?:thing|one)|anything|nothing|nobody)"
+_EVERY = (
+    r"(?:(?:all|every|each|any|new|no|our|only) (?!of\b|the\b|good\b)\S+|every(?:thing|one)|anything|nothing|nobody)"
+)
 _PLACE = (
     r"(?:th(?:is|e)|our|my|all|any|every)(?: of)?(?: my| our| whole| entire)? "
     r"(?:repos?|repository|projects?|code ?base|team|monorepo|company|shop|org|machine)\b"
 )
 _FIXTURE = (  # things that a project has one of, so that "the" points at nothing in today's work
-    r"the (?:[\w./-]+ ){0,2}"
+    r"the (?:[\w./`-]+ ){0,2}"
     + _any(
         "repo repository project codebase team monorepo branch database db server backend frontend api cluster suite"
         " linter formatter changelog lockfile library stdlib convention standard policy rule manager pipeline registry"
         " folder directory dir environment port logger guide root network layer network cli sdk url host version stack"
-        " imperative mood number id type checker system end top point framework package app service"
+        " command tool runner style format convention limit timezone language imperative mood number id type checker system end top point framework package app service"
     )
 )
 _ONWARD = (
@@ -65,7 +67,9 @@ _FRAME = (
     r"(?:when(?:ever)?|if|unless|before|after|for|in|on|inside|within|across|around|as an?|every ?time|each time"
     r"|any ?time|next time|from|going|moving|by default|because|since|regardless|whatever|no matter|to)\b"
 )
-_OPEN = rf"^(?:{_FRAME}[^,]{{0,100}}, |(?:in|for|on) {_PLACE} |here )?(?:(?:please|pls|just|you should|you must|try to) )*"
+_OPEN = (
+    rf"^(?:{_FRAME}[^,]{{0,100}}, |(?:in|for|on) {_PLACE} |here )?(?:(?:please|pls|just|you should|you must|try to) )*"
+)
 _NEGATIVE = r"(?:don'?t|do not|stop|quit|avoid)"
 _MODAL = (
     r"(?:must|mustn't|should(?:n't)?|shall|ha(?:ve|s) to|needs?|requires?|may (?:not|only)|can only|(?:is|are) to"
@@ -80,7 +84,7 @@ _STANDING = (
     r"|represented|expressed|signed|protected|in (?!the\b)|utc|integers?|\w+[_ -]?case|read-only|append-only|immutable))\b"
 )
 _RULED = (
-    r"\b(?:is|are) (?:strictly )?(?:banned|forbidden|prohibited|mandatory|off.limits|not allowed|a no-go|non-negotiable"
+    r"\b(?:is|are) (?:strictly )?(?:banned|forbidden|prohibited|mandatory|frozen|deprecated|off.limits|not allowed|a no-go|non-negotiable"
     r"|(?:the|our) (?:only )?(?:standard|convention|norm|rule|default|source of truth)|our|preferred)\b"
 )
 _WE_DO = (
@@ -99,7 +103,7 @@ _DECIDED = (
 )
 _TASTE = (
     r"\bi(?:'d| would)?(?: really| much| strongly| generally| usually| personally| always)* (?:prefer|dislike|hate|can'?t stand"
-    rf"|rather|(?:like|love|want|expect|don'?t (?:like|want)|do not (?:like|want))(?: to see| my)? (?:{_KIND}|{_EVERY}|\S+ over)"
+    rf"|rather|(?:like|love|(?:don'?t|do not) (?:like|want))(?: to see| my)? (?:{_KIND}|\S+ over)|(?:want|expect) (?:every|all new|any)\b"
     r"|never want|(?:want|need|like) you to (?:always|never))|\bi(?:'m| am) not a fan of|\bmy preference\b"
     r"|^i (?:always|never|only|usually) (?:use|work|run|write|review|want|commit|develop)\b"
     r"|^i (?:use|work (?:on|in|with)|develop (?:on|in)|live in) (?!this|that|the\b|it\b)"
@@ -107,18 +111,71 @@ _TASTE = (
     r"|^i(?:'m| am) (?:colou?r.?blind|dyslexic|based in|new to|on (?:windows|mac|linux|ubuntu|an? m\w+)"
     r"|an? (?:[\w-]+ ){0,3}(?:developer|engineer|dev|beginner|scientist|student|designer))"
 )
+_SUBJECT = (
+    rf"(?:{_EVERY}(?: \S+){{0,6}}?|{_FIXTURE}|our \S+(?: \S+)?|the \w+s(?= must)"
+    rf"|{_KIND}(?: (?:in|for|on|to|from|under|over|that|with|of|longer|between) \S+(?: \S+){{0,3}}?| here)?)"
+)
+_PREDICATE = (
+    rf"(?:{_MODAL}|{_STANDING}|"
+    + _any(
+        "is are isn't aren't has have get gets go goes come comes do does don't doesn't can't cannot always never only"
+        " talks? includes? returns? takes? expires? extends? contains? mirrors? matche?s? stays? run lands? carry carries"
+    )
+    + ")"
+)
+_WISH = (
+    r"i(?:'d| would)? (?:really )?(?:(?:like|want|need|expect) you (?:to|not)|appreciate it if|like (?:it )?(?:when|to)"
+    r"|(?:don'?t|do not) (?:ever )?(?:need|want|like))"
+)
+_IDENTITY = r"(?:this is|we'?re|we are) an? \S+(?: \S+)? (?:project|repo|shop|codebase|monorepo|team)\b"
+_MANNERS = (
+    r"(?:(?:answer|reply|respond|talk|speak)(?: to me)? (?:in|briefly|concisely)|be (?:more )?(?:brief|concise|terse|direct|blunt)"
+    r"|(?:ask|check with)(?: me)? (?:before|first)|indent with|(?:stop|quit) (?:adding|using|putting|writing|apologi|asking|creating|saying))"
+)
+_PRACTICE = (
+    r"\b"
+    + _any(  # how software is made, as opposed to what one program does
+        r"commit\w* push\w* merg\w+ rebas\w+ squash\w* branch\w* prs? pull_requests? review\w* main master trunk changelog git tags?"
+        r" releases? deploy\w* staging prod production ci pipelines? tests? testing mock\w* fixtures? coverage snapshots? lint\w*"
+        r" \w*format(?:ter|ting)? indent\w* tabs spaces quotes semicolons commas line_length naming names? named \w+[_-]?case"
+        r" comments? docstrings? docs documentation jsdoc types? typed hints annotations imports? exports dependenc\w+ deps packages?"
+        r" librar\w+ lockfiles? versions? migrations? schemas? sql orm queries database db secrets? credentials tokens env config\w*"
+        r" logs? logging logger exceptions? try/\w+ functions classes components hooks modules? controllers? handlers services"
+        r" endpoints apis? variables constants enums interfaces globals timestamps? utc ids money cents floats? generated vendor\w*"
+        r" i18n hard-?cod\w+ todos? emojis? summar\w+ answers? repl(?:y|ies) responses explanations jargon english chinese diffs?"
+        r" scripts? commands? code ports? folder directory p?npm yarn bun pip uv poetry conda cargo make docker\w* podman pytest"
+        r" unittest jest vitest playwright ruff black mypy eslint prettier biome typescript javascript python\d? node java rust"
+        r" postgres\w* mysql sqlite redis kafka graphql grpc rest react vue tailwind css lodash axios httpx pathlib pydantic zod"
+        r" async await sudo bash zsh powershell terraform kubernetes k8s aws gradle maven \w+/\w* f-strings \w+\.(?:ya?ml|toml|json|sh)"
+    )
+    + "|`"
+)
+_SYMPTOM = (
+    r"(?<!\byou )\b(?:is|are|was|were|be|am|'s|'re|isn't|aren't|keeps?)(?: not| still| all| now)? (?!\w*thing|str|using|staging)\w{2,}ing\b|\b"
+    + _any(
+        r"failing failed broken wrong crash\w* slow missing weird incorrect\w* times?_out fails? hangs? twice was were did (?<!you_)didn't never_(?:finish|end|return|load|start|stop|fire)e?s"
+        r" seems? looks? (?:doesn't|don't|not)_(?:work|load|show|match|render|pass|compile|start)\w* nothing_happens since_(?:the|yesterday|last)"
+        r" (?:is|are)_(?:all_)?(?:down|empty|blank|red|green|done|ready|gone|fine|ok|good|stale|outdated|off|flaky|null|too|way|out_of|a_mess|up)"
+        r" should_(?:pass|work|be_(?:ok|done|green|enough|ready|fixed)) needs?_(?:fixing|updating|work|to_be_(?:fixed|updated|done))"
+    )
+)
+_ONE_OFF = _any("fix implement refactor rename remove delete change convert replace find investigate debug create move")
+_FEATURE = r"\b" + _any(  # what a program shows or does for its users: today's specification
+    r"buttons? page dropdown modal dialog form screen sidebar navbar footer header click\w* logo colou?r popup tooltip"
+    r" results? column field menu chart spinner users?_(?:should|can|must|need|are|get)"
+)
 
 ENGLISH = Cues(
     lead_in=lazy(
         r"(?:[\s,:;.!*_—–-]|(?:no+|nope|nah|wait|wrong|stop|again|look|listen|right|well|yes|yeah|sorry|great|good|cool"
         r"|nice|perfect|fine|important|note|reminder|rule|correction|context|convention|policy|first|second|finally|p\.?s)(?= ?[,:.!—–-]\B)"
-        r"|(?:also|and|but|so|oh|ok|okay|hey|btw|by the way|actually|anyway|ugh|hmm|fyi|plus|alright|thanks|honestly|seriously"
-        r"|(?:just )?so you know|heads.up|(?:one|a) (?:more|last|other) thing|another thing|for the record|for context|argh"
-        r"|before (?:we|you) (?:start|begin)|before i forget|as i said|like i said|to be clear|while you're at it|no(?= (?:we|use|i|don'?t|no)\b)"
+        r"|(?:so you know|also|and|but|so|oh|ok|okay|hey|btw|by the way|actually|anyway|ugh|hmm|fyi|plus|alright|thanks|honestly|seriously"
+        r"|just so you know|(?:quick |just a )?heads.up|(?:one|a) (?:more|last|other) thing|another thing|for the record|for context|argh"
+        r"|one thing about (?:this|the) \w+|before (?:we|you) (?:start|begin)|before i forget|as i said|like i said|to be clear|while you're at it|no(?= (?:we|use|i|don'?t|no)\b)"
         r"|i(?:'ve)? (?:already )?told you(?: before| already| twice)?(?: that| to)?|for the (?:last|\w+) time(?=[,:]))\b)*+"
     ),
     remember=lazy(
-        r"(?:please |pls )?(?:(?:remember|memori[sz]e|(?:keep|bear) in mind|don'?t forget|make a note|note for (?:later|the future))"
+        r"(?:please |pls )?(?:(?:remember|memori[sz]e|(?:keep|bear) in mind|don'?t forget|make a note|note(?= that)|make it a rule|note for (?:later|the future))"
         r"(?: this| for (?:next time|later|the future))?(?: that\b|\s?[:,—–-]| (?!to\b|when\b|how\b|what\b|the (?:bug|time)\b))"
         r"|for future reference|(?:(?:house|ground|general|golden|team|new|hard|standing|project) )?rule(?: of thumb)?(?: here)?:)[\s,:]*"
     ),
@@ -127,59 +184,146 @@ ENGLISH = Cues(
         r"|how (?:we|i) (?:like|work|do)|style|decisions|always)\b[^:.]{0,50}:\W{0,2}$"
     ),
     boundary=lazy(
-        r"[,;:] | [—–-]{1,2} |—| (?=(?:btw|oh and|and also|and (?:please |then |now |from now|in future|going forward|always|never"
+        r"(?<!never)[,;:] | [—–-]{1,2} |—| (?=(?:btw|oh and|and also|and (?:please |then |now |from now|in future|going forward|always|never"
         r"|remember|don'?t ever)|but (?:always|never|from now|in future|remember|first)|(?:can|could) you|now (?:fix|add|go|run|do))\b)"
         r"|(?<=\w) (?=from now on \w+ \w)"
     ),
     frame=lazy(rf"{_FRAME}(?! now\b)"),
     request=lazy(
-        r"(?:(?:and|so|but|ok|also|anyway|please|pls) )*(?:(?:can|could|would|will) you|now\b|let'?s|go ahead|for now|today|first\b"
-        rf"|i need you|what|why|how\b|{_VERB} (?:\w+ )?(?:the|this|that|these|those|my|me)\b(?!.*{_HABIT})"
+        r"(?:(?:and|so|but|ok|also|anyway|please|pls) )*(?:(?:can|could|would|will) you|now\b|let'?s|let me know|go ahead|for now|today|first\b"
+        rf"|i need you (?!to (?:always|never))|what|why|how\b|{_VERB} (?:\w+ )?(?:the|this|that|these|those|my|me)\b(?!.*{_HABIT})|show me|so i want"
         r"|(?:fix|redo|revert|undo|change|try|continue|carry on|implement|refactor|update|rewrite|convert)\b(?! (?:them|\w+s)\b))"
     ),
     continuation=lazy(
         r"(?:because|otherwise|since|reason|that way|the reason|not|no (?!need|worries|rush|idea|problem)|never(?! mind)|ever|only|except|unless"
-        r"|even|nothing|it(?:'s| is| breaks| keeps| makes| causes| gets| has)|they(?:'re| are| break| get| make| cause| hide)"
+        r"|even|nothing|nobody|just (?:never|not)|our|i (?:like|want|need) to (?:read|see|review|check|know what)|it(?:'s| is| breaks| keeps| makes| causes| gets| has)|they(?:'re| are| break| get| make| cause| hide)"
         r"|i(?:'ll| will)? (?:do|review|commit|push|handle)\b.{0,30}(?:myself|first)|use \S+(?: \S+){0,3} instead|we(?:'ve)? (?:got|been|had|lost))\b"
     ),
     passing=lazy(
         r"\b(?:for now|for the moment|right now|at the moment|this time|this once|just once|for today|today|tonight|tomorrow|yet"
         r"|temporar\w+|(?:for|in|during) this (?:one|task|pr|change|session|run|commit|fix|ticket|case|demo|test|chat|step|script|branch)"
         r"|for the time being|this (?:morning|afternoon|week)|until (?:i(?:'m| am)|we(?:'re| are)|the|it)|while i\b|so far|real quick"
-        r"|never ?mind|never (?:seen|heard|saw|said|asked|got|was|had|been)|don'?t (?:worry|bother|know|think|understand|see|get|care)"
+        r"|(?:first|second|third|last|latter|former|other|previous|earlier) (?:one|option|approach|version|idea)|option \w|the (?:latter|former)"
+        r"|by \d+ ?[ap]m|decided (?:nothing|to (?:take|call|skip|try|look))|never ?mind|never (?:seen|heard|saw|said|asked|got|was|had|been)|don'?t (?:worry|bother|know|think|understand|see|get|care)"
         r"|no (?:worries|idea|problem|rush|luck|need|thanks|change|clue|dice|way|errors)|as always|keep (?:going|working|trying))\b"
     ),
     explicit=lazy(
         rf"{_ONWARD}|{_OPEN}(?:(?:you|we) (?:should |must |need to |have to )?|make sure (?:to|you) |remember to |be sure to )?"
-        r"(?:always|never|(?:don'?t|do not) ever) (?!(?!\w*ss\b|focus|alias)\w+s\b|\w+[^e]ed\b|the\b)(?<!^you always )(?<!^you never )"
-        rf"|{_DECIDED}|{_TASTE}|\b(?:our|the|my|team|house|project) (?:\w+ )?(?:convention|policy|standard|rule|practice)(?: here)?(?: is\b|:)"
+        r"(?:always|never(?:,? ever)?|(?:don'?t|do not) ever) (?!(?!\w*ss\b|focus|alias)\w+s\b|\w+[^e]ed\b|the\b)(?<!^you always )(?<!^you never )"
+        rf"|{_DECIDED}|{_TASTE}|\b(?:our|the|my|team|house|project) (?:\w+ )?(?:convention|policy|standard|rule|practice)(?: here)?(?: is\b|:| to\b)|\bhabit (?:of|to)|\bmake it a (?:rule|habit)"
         rf"|\bby convention|\b(?:should|must) (?:always|never)\b(?<!it should always)(?<!this should always)|, (?:always|ever)\W*$"
         rf"|^(?:whenever|(?:every|each|any) ?time) (?:you|we|i (?:say|ask))\b|^(?:when|if) i (?:say|ask)\b"
     ),
-    general=lazy(
-        rf"{_WE_DO}|^[^,]*{_RULED}"
-        rf"|{_OPEN}(?:{_EVERY}(?: \S+){{0,6}}?|{_KIND}(?: (?:in|for|on|to|from|under|that|with|of) \S+(?: \S+){{0,3}}?| here)?) (?:{_MODAL}|{_STANDING})"
-        rf"|{_OPEN}(?:{_PLACE}|{_FIXTURE}|our \S+(?: \S+)?) (?:{_STANDING}|is (?:on|an?|\S+-only|\S+ only|`|\S*\d)|requires|must|has to stay)"
-        rf"|{_OPEN}(?:only )?(?:use|prefer|stick (?:to|with)|go with|default to|favou?r) (?!an? |it\b)\S+(?: \S+){{0,4}}?"
-        rf"(?:,? (?:not|never|instead of|rather than|over) \S| (?:for|in|to \w+) (?:{_KIND}|{_EVERY}|\w+ing\b)| here\b| only\b)"
-        rf"|{_OPEN}(?:prefer|avoid|favou?r|only {_VERB}|stop (?!the|\w*thing)\w+ing|{_NEGATIVE} use|use (?:\S+ )?\S+\W*$)"
-        rf"|{_OPEN}(?:{_NEGATIVE} (?!break|change|touch|modify|make|write any)\w+|(?!give|show|explain|call|write|skip){_MANNER}) (?:{_KIND}|{_EVERY})"
-        rf"|{_OPEN}(?:write|keep) (?:your |all )?{_KIND} (?:in|as|with|using|first|short|brief|small|under|concise)\b"
-        rf"|{_OPEN}{_NEGATIVE} (?:\S+ ){{1,4}}(?:for me|directly|yourself|automatically|on your own|(?:to|on|into) (?:main|master|prod\w*))"
-        rf"|{_OPEN}(?:make sure |remember to |{_NEGATIVE} \w+|{_VERB}|no ).*{_HABIT}"
-        rf"|^(?:{_HABIT}|(?:when|if) (?:an?|\w+s|something|in doubt|unsure)\b|(?:for|in) (?:{_KIND}|{_EVERY}))[^,]{{0,100}}?,? "
-        rf"(?:please |just |always |first )?(?:{_VERB}|{_NEGATIVE}|make sure|we |you (?:must|need|have))"
-        rf"|^(?:in|for|on|across) {_PLACE}|^(?:{_VERB}|{_NEGATIVE}|no ).* (?:in|for|across) {_PLACE}"
-        rf"|^no (?:more )?(?:{_KIND}|`x+`|\S+)(?: (?:in|on|to) (?:{_KIND}|commit)|,? (?:please|allowed|ever|here|anywhere)|(?<=s)\W*$)"
-        rf"|{_OPEN}(?:(?:answer|reply|respond|talk|speak)(?: to me)? (?:in|briefly|concisely)|be (?:brief|concise|terse|direct)|ask (?:me )?(?:before|first)|indent with)"
-        r"|^(?:it's )?[\w`.-]+(?: [\w`-]+)?, (?:not|never) [\w`.-]+(?: [\w`-]+)?\W*$|^(?:\S+ ){1,3}only(?:,| here| please|\W*$)"
-        r"|^you (?:need|have) to .* (?:before|first|or )"
+    forms=(
+        (
+            3,
+            lazy(
+                rf"^[^,]*(?:{_WE_DO}|{_RULED})|^(?:in|for|on|across) {_PLACE}|^{_PLACE} (?:\w+s|must|only)\b|^{_IDENTITY}"
+            ),
+        ),
+        (
+            3,
+            lazy(rf"{_OPEN}(?:{_MANNERS}|(?:only )?(?:prefer|avoid|favou?r|default to|stick (?:to|with))\b)"),
+        ),
+        # A prohibition, a wish, or an order that names its occasion.
+        (
+            2,
+            lazy(
+                rf"{_OPEN}(?:{_NEGATIVE}|no (?!\w+ (?:is|are|was)\b)|only {_VERB}|nobody|use|(?:(?:on|in|for) \S+ \S+ )?(?:you (?:may|can)|feel free to)|{_WISH})"
+            ),
+        ),
+        (2, lazy(rf"{_OPEN}(?:make sure|remember to|be sure|you (?:need|have) to|{_VERB}).*{_HABIT}")),
+        (
+            2,
+            lazy(
+                rf"^(?:{_HABIT}|(?:when|if|for|in|to) )[^,]{{0,100}}?,? (?:please |just |first )?(?:{_VERB}|always|never|make sure|you )"
+            ),
+        ),
+        (
+            3,
+            lazy(
+                rf"^(?:(?:when|if) (?:an?|in doubt|unsure|you're (?:unsure|not sure))\b[^,]{{0,80}},|for {_KIND},? (?:we )?use) "
+            ),
+        ),
+        # A claim about a whole kind of thing, or about one of the project's fixtures.
+        (2, lazy(rf"{_OPEN}(?!{_VERB} (?!{_PREDICATE}|\w+s {_PREDICATE})){_SUBJECT} {_PREDICATE}")),
+        (
+            2,
+            lazy(
+                r"^(?:it'?s )?[\w`.-]+(?: [\w`-]+){0,2},? (?:not|never|over) [\w`.-]+(?: [\w`-]+)?\W*$|^(?:\S+ ){1,3}only(?:,| here| please|\W*$)"
+            ),
+        ),
+        (
+            2,
+            lazy(
+                rf"^(?:let'?s|we'?ll|we (?:should|will)) (?:just )?(?:go with|use|stick|keep|stay)|^it'?s \S+ (?:here|in {_PLACE})"
+            ),
+        ),
+        (
+            1,
+            lazy(
+                rf"{_OPEN}(?:{_MANNER}|{_VERB}.* (?:in|for|across) {_PLACE}|(?:make sure|you (?:need|have) to|we|our)\b)"
+            ),
+        ),
+        (
+            1,
+            lazy(
+                rf"^[\w`./-]+(?: [\w`./-]+){{0,3}} (?:is|are|{_MODAL}|{_STANDING}|owns|handles|manages)\b|^\S+(?: \S+)? for {_KIND}"
+            ),
+        ),
     ),
-    particular=lazy(
-        rf"\b(?!{_PLACE})(?:this|these|those)\b|\bthat (?:file|function|test|one|line|method|class|part|bug|change|\w+$)"
-        rf"|\b(?!{_FIXTURE})the (?!same\b|\w+ing\b)\w+|\bline \d|#\d|\b(?:above|below|again|still|currently|now|there|else)\b(?! \d)"
-        r"|\b(?:failing|broken|wrong|crash\w*|slow|missing|red|weird|fine|incorrect\w*|times? out|fails?|duplicate\w*|twice)\b"
-        r"|\bshould (?:pass|work|be (?:ok|done|green|enough|ready|fixed|passing))|\bneeds? (?:fixing|updating|work|to be (?:fixed|updated))"
+    support=(
+        (1, lazy(_PRACTICE)),
+        (1, lazy(rf"{_PLACE}|\b(?:we|our|here)\b(?! (?:can|need|have a|get|see|got|instead))")),
+        (1, lazy(rf"{_HABIT}|\b(?:always|never|every|ever|usually|on purpose|deliberately|by design)\b")),
+        (
+            1,
+            lazy(
+                r"\b(?:instead of|rather than|only|for me|directly|yourself|myself|automatically|manually)\b|(?:,|and) (?:not|no|don'?t)\b"
+            ),
+        ),
+        (
+            1,
+            lazy(rf"{_OPEN}(?:{_NEGATIVE} \w+|{_MANNER}|no|\S+ \S+ for) (?:your )?(?:{_KIND}|all\b|every|any)"),
+        ),
+        (1, lazy(rf"^{_SUBJECT} (?:{_STANDING}|must\b)")),
+    ),
+    doubts=(
+        (
+            3,
+            lazy(
+                rf"\b(?!{_PLACE})(?:this(?! is an? )|these|those)\b|\bthat (?:file|function|test|one|line|method|class|part|bug|change|\w+$)"
+            ),
+        ),
+        (3, lazy(rf"^(?!(?:if|when) an? ).*?(?:{_SYMPTOM})")),
+        (
+            2,
+            lazy(
+                r"\bline \d|#\d|\b(?:above|below|again|still|currently|there|else|attached|let me know|so (?:we|i) can|you just|i just)\b(?! \d)"
+            ),
+        ),
+        (
+            2,
+            lazy(rf"^(?:please )?(?:{_ONE_OFF}|{_VERB} (?:an?|some) (?!.*{_HABIT})|if you want)|\bhere instead"),
+        ),
+        (
+            3,
+            lazy(
+                r"^(?:we|i|you|they)(?:'ve| have| just)* \w+[^e]ed\b|^no (?:\S+ ){1,3}(?!allowed|permitted)(?:\w+[^e]ed|needed|found|changes)\b|^no changes"
+            ),
+        ),
+        (
+            1,
+            lazy(rf"^(?!{_HABIT})(?:\S+ ){{0,3}}(?!{_FIXTURE})the (?!same\b|\w+s must)|\b(?:it|them)\W*$|\bnow\b"),
+        ),
+        (2, lazy(_FEATURE)),
+    ),
+    commission=lazy(
+        r"^(?:(?:please|now|can you|could you|let's|i need you to|help me) )*(?:(?:add|create|implement|build|write|make|design|generate)"
+        r" (?:me )?(?!sure)|i (?:need|want) an? )"
+    ),
+    norm=lazy(
+        rf"{_ONWARD}|\b(?:{_MODAL}|{_MANNER}|(?:no|not|only|every|all|go(?:es)?|belongs?|follows?|have no|are)\b)"
     ),
     sign_off=lazy(
         r"(?:[ ,;:—–-]|\b(?:thanks|thank you|thx|please|pls|ok|okay|got it|remember (?:that|this))\b[.!?]?){1,12}$"

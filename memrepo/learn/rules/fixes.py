@@ -27,9 +27,7 @@ _ALTERNATIVES = [
         "gcc clang cc g++ clang++",
     )
 ]
-_QUIET_FLAGS = words(
-    "-v -vv -vvv -q -s -x --verbose --quiet --silent --no-color --tb --reporter --debug --maxfail"
-)
+_QUIET_FLAGS = words("-v -vv -vvv -q -s -x --verbose --quiet --silent --no-color --tb --reporter --debug --maxfail")
 _dodge = lazy(
     r"^(?:--(?:no-verify|force|force-with-lease|deselect|ignore|insecure|passWithNoTests|dry-run|exit-zero)|-[kf]|-DskipTests)$",
     0,
@@ -38,9 +36,7 @@ _own_mistake = lazy(
     r"\bassert|SyntaxError|IndentationError|NameError|\bexpected\b.{0,80}\b(?:got|received|to (?:be|equal))\b|^(?:--- )?FAIL"
     r"|\d+ (?:tests? )?fail|did you mean|most similar command|pathspec|nothing to commit|file or directory not found"
 )
-_transient = lazy(
-    r"timed? ?out|ETIMEDOUT|ECONNRESET|EAI_AGAIN|temporar|rate limit|\b(?:429|50[234])\b|try again"
-)
+_transient = lazy(r"timed? ?out|ETIMEDOUT|ECONNRESET|EAI_AGAIN|temporar|rate limit|\b(?:429|50[234])\b|try again")
 _setting = lazy(
     r"(?:^|[\\/])(?:\.env[\w.]*|\.[\w-]+rc(?:\.\w+)?|\.[\w-]+-versions?|[\w.-]*(?:config|settings|conftest)[\w.-]*|package\.json"
     r"|requirements[\w-]*\.txt|setup\.py|go\.mod|pom\.xml|CMakeLists\.txt|(?:Docker|Make|Gem|Pip|just)file"
@@ -91,28 +87,18 @@ def find_fixes(events: Sequence[Event], *, chinese: bool) -> list[Proposal]:
 
 
 def _run(event: Event) -> _Run:
-    parts = (
-        steps(event.command) if len(event.command) <= _MAX_COMMAND_CHARS and "<<" not in event.command else []
-    )
+    parts = steps(event.command) if len(event.command) <= _MAX_COMMAND_CHARS and "<<" not in event.command else []
     acting = [step for step in parts if step.words and not step.looks]
     inline = (
-        acting
-        and acting[-1].flags & {"-c", "-e"}
-        and acting[-1].core[0].startswith(("python", "node", "ruby", "perl"))
+        acting and acting[-1].flags & {"-c", "-e"} and acting[-1].core[0].startswith(("python", "node", "ruby", "perl"))
     )
     return _Run(event, parts, acting[-1] if acting and not inline else None)
 
 
-def _lesson(
-    failed: _Run, job: Step, error: str, later: list[_Run], wording: dict[str, str]
-) -> Proposal | None:
+def _lesson(failed: _Run, job: Step, error: str, later: list[_Run], wording: dict[str, str]) -> Proposal | None:
     attempts = [index for index, run in enumerate(later) if run.main and _same_job(job, run.main, error)]
     cured = next((index for index in attempts if error not in later[index].event.text), None)
-    if (
-        cured is None
-        or _own_mistake().search(error)
-        or all(later[i].event.failed for i in attempts if i >= cured)
-    ):
+    if cured is None or _own_mistake().search(error) or all(later[i].event.failed for i in attempts if i >= cured):
         return None
     # Whatever was tried before the error last showed didn't help.
     since = max((index + 1 for index in attempts if index < cured), default=0)
@@ -133,9 +119,7 @@ def _lesson(
     )
 
 
-def _changes(
-    failed: _Run, retry: _Run, between: list[_Run], error: str, wording: dict[str, str]
-) -> Iterator[str]:
+def _changes(failed: _Run, retry: _Run, between: list[_Run], error: str, wording: dict[str, str]) -> Iterator[str]:
     setups = [run.event.command.strip() for run in between if _is_setup(run)]
     edited = list(dict.fromkeys(path for run in between if not run.event.failed for path in run.event.edited))
     if _changed(failed, retry):
@@ -153,14 +137,9 @@ def _changes(
 def _is_setup(run: _Run) -> bool:
     if run.event.failed or not run.steps:
         return False
-    acting = [
-        step
-        for step in run.steps
-        if not step.looks and step.core[:2] not in (("git", "add"), ("git", "commit"))
-    ]
+    acting = [step for step in run.steps if not step.looks and step.core[:2] not in (("git", "add"), ("git", "commit"))]
     return any(
-        step.variables[:1] if not step.words else _prepares().search(" ".join(step.words[:4]))
-        for step in acting
+        step.variables[:1] if not step.words else _prepares().search(" ".join(step.words[:4])) for step in acting
     )
 
 
@@ -174,15 +153,13 @@ def _same_job(failed: Step, other: Step, error: str) -> bool:
             other.flags - failed.flags - _QUIET_FLAGS
         )
     if any(old in family and new in family for family in _ALTERNATIVES):
-        return set(failed.operands) - {"install", "i"} <= set(other.operands) and bool(
-            failed.operands
-        ) == bool(other.operands)
+        return set(failed.operands) - {"install", "i"} <= set(other.operands) and bool(failed.operands) == bool(
+            other.operands
+        )
     if failed.words[0] in other.words[1:] and set(failed.operands) <= set(other.operands):
         return True  # the same command, under a launcher
-    typo = (
-        SequenceMatcher(None, old, new).ratio() >= 0.75
-        and not new.startswith(f"{old}3")
-        or sorted(old) == sorted(new)
+    typo = (SequenceMatcher(None, old, new).ratio() >= 0.75 and not new.startswith(f"{old}3")) or sorted(old) == sorted(
+        new
     )
     return not typo and old in error and bool(failed.operands) and failed.operands == other.operands
 
@@ -190,11 +167,9 @@ def _same_job(failed: Step, other: Step, error: str) -> bool:
 def _changed(failed: _Run, retry: _Run) -> bool:
     """Whether the command line gained something that matters, and isn't just a way around the check."""
     before = {word for step in failed.steps for word in (*step.variables, *step.words)}
-    acting = [
-        step for step in retry.steps if not step.looks or (step.core[0] == "cd" and not _is_absolute(step))
-    ]
+    acting = [step for step in retry.steps if not step.looks or (step.core[0] == "cd" and not _is_absolute(step))]
     added = {word for step in acting for word in (*step.variables, *step.words)} - before
-    flags = {word.partition("=")[0] for word in added if word.startswith("-")}
+    flags = {word.partition("=")[0] for word in added if retry.main and word in retry.main.flags}
     if any(map(_dodge().match, flags)) or (retry.main and "timeout" in added):
         return False
     misspelt = {
@@ -211,6 +186,4 @@ def _changed(failed: _Run, retry: _Run) -> bool:
 
 def _is_absolute(step: Step) -> bool:
     """Agents often restate the folder that they are already in."""
-    return any(
-        word.strip("\"'").startswith(("/", "~")) or word.strip("\"'")[1:2] == ":" for word in step.operands
-    )
+    return any(word.strip("\"'").startswith(("/", "~")) or word.strip("\"'")[1:2] == ":" for word in step.operands)

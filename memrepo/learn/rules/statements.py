@@ -1,7 +1,7 @@
 """The lasting preferences, conventions, decisions and facts in one message of the human's."""
 
 from collections.abc import Iterator
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from memrepo.language.classify import about_person, memory_type, topic_of
 from memrepo.language.compare import implied_key
@@ -9,125 +9,111 @@ from memrepo.language.patterns import mask_code
 from memrepo.language.prose import is_chinese, is_hypothetical, own_words, sentences, stands_alone
 from memrepo.learn.proposal import Proposal
 from memrepo.learn.rules.chinese import CHINESE
-from memrepo.learn.rules.cues import Cues
+from memrepo.learn.rules.cues import ENOUGH, Cues, weigh
 from memrepo.learn.rules.english import ENGLISH
 
 _MAX_CHARS = 400  # of one memory; a rule that a person types is shorter
-_MAX_SENTENCE_CHARS = 2000
+_MAX_SENTENCE_CHARS = 1000
+_DOCUMENT_CHARS = 1500  # a longer message is mostly a specification or a paste
 
 
 class _Span(NamedTuple):
     start: int
     end: int
-
-
-class _Found(NamedTuple):
-    start: int
-    end: int
-    asked: bool  # the human asked for it to be remembered
+    asked: bool = False  # the human asked for it to be remembered
 
 
 def find_statements(message: str, position: int = 0) -> list[Proposal]:
     own = own_words(message)
     text = mask_code(own).replace("’", "'")
-    found: list[_Found] = []
-    previous = _Span(0, 0)
-    listing = False  # under a heading such as "House rules:"
-    for sentence in map(_Span._make, sentences(own)):
-        words = text[sentence.start : sentence.end]
-        cues = CHINESE if is_chinese(words) else ENGLISH
-        if (
-            len(words) > _MAX_SENTENCE_CHARS
-            or message[sentence.start : sentence.end] != own[sentence.start : sentence.end]
-        ):
-            continue
-        if words.rstrip("*").endswith((":", "：")):
-            listing = bool(cues.heading().search(words))
-            continue
-        listing = listing and _in_list(text, sentence)
-        if found and found[-1].end >= previous.end - 1 and _continues(text, found[-1], sentence, cues):
-            found[-1] = found[-1]._replace(end=sentence.end)
-        else:
-            for statement in _statements(text, sentence, cues, listing):
-                floor = found[-1].end if found else 0
-                found += _with_antecedent(text, statement, sentence, previous, floor)
-        previous = sentence
+    spoken = [
+        _Span(start, end)
+        for start, end in sentences(own)
+        if end - start <= _MAX_SENTENCE_CHARS and message[start:end] == own[start:end]
+    ]
     return [
         _proposal(message[start:end], position, asked)
-        for start, end, asked in found
+        for start, end, asked in _lasting(text, spoken)
         if end - start <= _MAX_CHARS
     ]
 
 
-def _in_list(text: str, sentence: _Span) -> bool:
-    """A list goes on until a paragraph that has no marker."""
-    before = text[max(0, sentence.start - 6) : sentence.start].replace("\r", "")
-    return not before.endswith("\n\n")
+def _lasting(text: str, spoken: list[_Span]) -> list[_Span]:
+    found: list[_Span] = []
+    doubt = 2 if sum(span.end - span.start for span in spoken) > _DOCUMENT_CHARS else 0
+    heading = None  # the end of one such as "House rules:", while its list goes on
+    for previous, sentence in zip([_Span(0, 0), *spoken], spoken, strict=False):
+        words = text[sentence.start : sentence.end]
+        cues = _cues(words)
+        if words.rstrip("*").endswith((":", "：")):
+            heading = sentence.end if cues.heading().search(words) else None
+            doubt = max(doubt, bool(cues.commission().match(words)))
+            continue
+        if previous.end != heading and text[previous.end : sentence.start].replace("\r", "").endswith("\n\n"):
+            heading = None
+        if found and _continues(text, found[-1], sentence, cues):
+            found[-1] = found[-1]._replace(end=sentence.end)
+            continue
+        statements = list(_statements(text, sentence, cues, ENOUGH if heading else -doubt))
+        for statement in statements:
+            _append_whole(found, statement, text, (sentence.start, previous.start))
+        if not statements and cues.commission().match(words):
+            doubt = max(doubt, 1)  # after "Build a…", a "must" more likely describes that one thing
+    return found
 
 
-def _continues(text: str, last: _Found, sentence: _Span, cues: Cues) -> bool:
+def _cues(words: str) -> Cues:
+    return CHINESE if is_chinese(words) else ENGLISH
+
+
+def _continues(text: str, last: _Span, sentence: _Span, cues: Cues) -> bool:
     """Whether the sentence is the reason for the last statement, or a fragment of it."""
     words = text[sentence.start : sentence.end]
-    if text[last.end : sentence.start].strip(" .。!！") or sentence.end - last.start > _MAX_CHARS:
+    if sentence.end - last.start > _MAX_CHARS or text[last.end : sentence.start].strip(" .。!！"):
         return False
     if not cues.continuation().match(words) or is_hypothetical(words) or cues.passing().search(words):
         return False
-    return len(words) <= 30 or not (stands_alone(words) and _lasts(words, cues))
+    return len(words) <= 30 or not (stands_alone(words) and cues.explicit().search(words))
 
 
-def _statements(text: str, sentence: _Span, cues: Cues, listing: bool) -> Iterator[_Found]:
+def _statements(text: str, sentence: _Span, cues: Cues, bias: int) -> Iterator[_Span]:
     """Each run of clauses that starts with something lasting and stops before the next request."""
     clauses = _clauses(text, sentence, cues)
     index, asked = 0, False
     while index < len(clauses):
-        start, end = clauses[index]
-        start = _skip(text, start, sentence.end, cues)
+        start, end = _skip(text, clauses[index].start, sentence.end, cues), clauses[index].end
         if request := cues.remember().match(text, start, sentence.end):
             start, asked = _skip(text, request.end(), sentence.end, cues), True
-        elif cues.heading().search(text[start : end + 1]) and not cues.frame().match(text[start:end]):
-            start, listing = end, True
+        elif cues.heading().search(text[start : end + 1]) and not cues.explicit().search(text[start:end]):
+            start, bias = end, ENOUGH
         if start >= end:
             index += 1
             continue
-        main = index
-        while main + 1 < len(clauses) and cues.frame().match(
-            text[max(start, clauses[main].start) : clauses[main].end]
-        ):
-            main += 1
-        last = main
-        while last + 1 < len(clauses) and not _starts_anew(text, clauses[last + 1], cues):
-            last += 1
-        head, whole = text[start : clauses[main].end], text[start : clauses[last].end]
-        pair = text[start : clauses[min(main + 1, last)].end]
+        main, last = _extent(text, [_Span(start, end), *clauses[index + 1 :]], cues)
+        head, whole = text[start : clauses[index + main].end], text[start : clauses[index + last].end]
         if cues.passing().search(head):
-            index = last + 1  # "for now, don't use mocks": the limit covers what follows
-        elif not is_hypothetical(whole) and (asked or _holds(head, pair, cues, listing)):
-            closing = cues.sign_off().search(text, start, clauses[last].end)
-            yield _Found(start, closing.start() if closing else clauses[last].end, asked)
-            index, asked = last + 1, False
-        else:
-            index += 1
+            index += last  # "for now, don't use mocks": the limit covers what follows
+        elif not is_hypothetical(whole) and (asked or weigh(head, whole, cues) + bias >= ENOUGH):
+            closing = cues.sign_off().search(whole)
+            yield _Span(start, start + (closing.start() if closing else len(whole)), asked)
+            index, asked = index + last, False
+        index += 1
 
 
-def _holds(head: str, pair: str, cues: Cues, listing: bool) -> bool:
-    """`head` is the main clause; a form such as "X, not Y" takes the `pair` of it and the next to show."""
-    if _lasts(head, cues):
-        return True
-    if listing:
-        return not cues.request().match(head) or not cues.particular().search(head)
-    form = cues.explicit().search(pair) or cues.general().search(pair)
-    return bool(
-        form and form.start() < len(head) - 1 and _lasts(pair, cues) and not cues.request().match(head)
-    )
-
-
-def _lasts(clause: str, cues: Cues) -> bool:
-    if cues.passing().search(clause):
-        return False
-    return bool(
-        cues.explicit().search(clause)
-        or (cues.general().search(clause) and not cues.particular().search(clause))
-    )
+def _extent(text: str, clauses: list[_Span], cues: Cues) -> tuple[int, int]:
+    """Which of these clauses is the main one of the statement that they start with, and which its last."""
+    main = 0
+    while main + 1 < len(clauses) and cues.frame().match(text[clauses[main].start : clauses[main].end]):
+        main += 1
+    personal = about_person(text[clauses[0].start : clauses[main].end])
+    for index, clause in enumerate(clauses[main + 1 :], main):
+        words = text[_skip(text, clause.start, clause.end, cues) : clause.end]
+        if cues.request().match(words) or words.endswith(("?", "？")):
+            return main, index
+        # A rule for the project must not follow the person elsewhere, on the back of one that should.
+        if personal and not about_person(words) and stands_alone(words) and weigh(words, words, cues) >= ENOUGH:
+            return main, index
+    return main, len(clauses) - 1
 
 
 def _clauses(text: str, sentence: _Span, cues: Cues) -> list[_Span]:
@@ -142,37 +128,27 @@ def _skip(text: str, start: int, end: int, cues: Cues) -> int:
     return lead_in.end() if lead_in else start
 
 
-def _starts_anew(text: str, clause: _Span, cues: Cues) -> bool:
-    words = text[_skip(text, clause.start, clause.end, cues) : clause.end]
-    return bool(cues.request().match(words)) or words.endswith(("?", "？"))
-
-
-def _with_antecedent(text: str, found: _Found, sentence: _Span, previous: _Span, floor: int) -> list[_Found]:
-    """ "Never do that again" is kept only together with the words that say what "that" is."""
-    if stands_alone(text[found.start : found.end]):
-        return [found]
-    for start in (sentence.start, previous.start):
-        cues = CHINESE if is_chinese(text[start : found.end]) else ENGLISH
-        start = _skip(text, start, found.end, cues)
-        before = text[start : found.start]
-        if start >= floor and "\n" not in before and "  " not in before and stands_alone(before):
-            return [found._replace(start=start)]
-    return []
+def _append_whole(found: list[_Span], statement: _Span, text: str, earlier: tuple[int, int]) -> None:
+    """A "never do that again" is kept only together with the words that say what "that" is."""
+    if stands_alone(text[statement.start : statement.end]):
+        found.append(statement)
+        return
+    for opening in earlier:
+        start = _skip(text, opening, statement.end, _cues(text[opening : statement.end]))
+        before = text[start : statement.start]
+        if "\n" in before or "   " in before or not stands_alone(before):
+            continue
+        if found and found[-1].end > start:
+            start = found.pop().start
+        found.append(statement._replace(start=start))
+        return
 
 
 def _proposal(quote: str, position: int, asked: bool) -> Proposal:
     text = " ".join(quote.split()) if "\n" in quote else quote
     kind = memory_type(text)
-    cues = CHINESE if is_chinese(text) else ENGLISH
     # An `error` is a failure that was seen; a rule that mentions one is still the human's rule.
-    if kind in ("fact", "error") and not asked and cues.explicit().search(text):
-        kind = "preference"
-    return Proposal(
-        text=text,
-        type=kind,
-        realm="user" if about_person(text) else "project",
-        quote=quote,
-        position=position,
-        key=implied_key(text),
-        topic=topic_of(text),
-    )
+    if kind in ("fact", "error") and not asked:
+        kind = "preference" if _cues(text).norm().search(text) else "fact"
+    realm: Literal["user", "project"] = "user" if about_person(text) else "project"
+    return Proposal(text, kind, realm, quote, position, key=implied_key(text), topic=topic_of(text))

@@ -1,0 +1,123 @@
+"""Extraction: each session's new events become one commit, with a recap and pending memories."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from memrepo.errors import LogError, ModelBusy, ModelError, ModelUnavailable
+from memrepo.learn import readings
+from memrepo.learn.readings import Reading, log_name, stamp_of
+from memrepo.learn.runs import RULES, Job, Run, record
+from memrepo.memory import clean, headline
+from memrepo.sessions.transcript import Transcript
+from memrepo.store import history
+
+_LARGE_LOG_BYTES = 50_000
+_BUSY_SESSIONS = 3  # in a row, after which the others wait for the next run
+
+
+def unread(job: Job, logs: Sequence[Path], *, again: bool = False) -> list[Path]:
+    """The logs that may hold something new, told without opening them."""
+    with job.store.read() as index:
+        committed = history.read_through(index)
+    known = {reading.log: reading for reading in readings.all_readings(job.store.state)}
+
+    def is_settled(log: Path) -> bool:
+        reading = known.get(log_name(log))
+        if not reading or committed.get(reading.session, 0) < reading.committed:
+            return False
+        if again and (reading.by_rules or reading.error):
+            return False
+        waits = reading.error and not reading.is_parked(job.settings.retry_limit)
+        return not waits and log.exists() and reading.stamp == stamp_of(log)
+
+    return [log for log in logs if not is_settled(log)]
+
+
+def extract(job: Job, logs: Sequence[Path], *, again: bool = False) -> list[Run]:
+    """Oldest session first. One that fails stays queued, and doesn't stop the others."""
+    runs, sessions = [], []
+    for log in unread(job, logs, again=again):
+        from memrepo.sessions import open_log
+
+        try:
+            stamp = stamp_of(log)
+            sessions.append((open_log(log), stamp))
+        except (LogError, OSError) as error:
+            run = Run("extract", log_name(log), "unreadable", headline(clean(str(error)), 400))
+            _finish(job, run, Reading(run.subject, run.subject, error=run.error))
+            runs.append(run)
+    busy = 0
+    for done, (transcript, stamp) in enumerate(sorted(sessions, key=lambda session: session[0].started), 1):
+        run, failure = _extract_session(job, transcript, stamp, again)
+        runs += [run] if run else []
+        job.progress("extract", done, len(sessions))
+        busy = busy + 1 if isinstance(failure, ModelBusy) else 0
+        if isinstance(failure, ModelUnavailable) or busy == _BUSY_SESSIONS:
+            break
+    return runs
+
+
+def _extract_session(job: Job, transcript: Transcript, stamp: str, again: bool) -> tuple[Run | None, Exception | None]:
+    from memrepo.learn.findings import Findings
+
+    session = headline(clean(transcript.id), 200)
+    with job.store.read() as index:
+        commits = history.extractions(index, session)
+        undone = any(history.has_trailer(index, history.UNDOES, commit.id) for commit in commits)
+        closed = undone or history.has_trailer(index, history.PURGED_SESSION, session)
+    committed = max(
+        (int(n) for commit in commits if (n := commit.trailers[history.READ_THROUGH]).isdecimal()), default=0
+    )
+    by_rules = bool(commits) and commits[0].trailers.get(history.MODEL) == RULES
+    before = readings.reading_of(job.store.state, session) or Reading(session, by_rules=by_rules)
+    rereading = again and before.by_rules and not closed
+    after = 0 if rereading else before.resume_after(committed)
+
+    run = Run("extract", session)
+    findings = Findings(job, run, transcript, after, rereading=rereading)
+    failure: Exception | None = None
+    try:
+        # A reply that was cut off, or a context that was too small, may well work on half as much.
+        findings.read(max(job.settings.max_transcript_chars >> min(before.failures, 3), 500))
+    except (ModelError, LogError, OSError) as error:
+        failure = error
+    findings.commit()
+
+    read_by_rules = not job.model and findings.through > after
+    reading = Reading(
+        session,
+        log_name(transcript.path),
+        stamp,
+        through=max(findings.through, before.resume_after(committed)),
+        committed=max(committed, findings.through) if run.commit else committed,
+        by_rules=read_by_rules or (before.by_rules and not closed and (not rereading or bool(failure))),
+    )
+    if failure:
+        reading = _failed(job, run, reading._replace(failures=0 if again else before.failures), failure)
+    elif findings.through == 0 and int(stamp.split()[0]) > _LARGE_LOG_BYTES:
+        run.outcome = "empty"
+        run.error = f"{reading.log} is large but has no turn that memrepo can read; if it should, upgrade memrepo"
+    elif findings.through == after:
+        if not job.dry_run:
+            readings.save(job.store.state, reading)
+        return None, None
+    _finish(job, run, reading)
+    return run, failure
+
+
+def _failed(job: Job, run: Run, reading: Reading, error: Exception) -> Reading:
+    counts = isinstance(error, ModelError) and not isinstance(error, ModelUnavailable)
+    reading = reading._replace(failures=reading.failures + counts, error=headline(clean(str(error)), 400))
+    run.outcome, run.error = "failed" if isinstance(error, ModelError) else "unreadable", reading.error
+    if reading.is_parked(job.settings.retry_limit):
+        run.outcome = "parked"
+        run.error += f" (parked after {reading.failures} failures; `memrepo extract --again` retries it)"
+    return reading
+
+
+def _finish(job: Job, run: Run, reading: Reading) -> None:
+    if not job.dry_run:
+        readings.save(job.store.state, reading)
+    record(job, run)

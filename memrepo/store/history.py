@@ -1,0 +1,141 @@
+"""HEAD's commits, kept in the index so that no question about them walks the log."""
+
+from __future__ import annotations
+
+import re
+import sqlite3
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
+
+from memrepo.memory import Memory
+from memrepo.store import layout
+from memrepo.store.git import Git
+from memrepo.store.index import Index, marks
+
+SESSION, READ_THROUGH, MODEL, UNDOES, PURGED_SESSION = (
+    "Session",
+    "Read-Through",
+    "Model",
+    "Undoes",
+    "Purged-Session",
+)
+
+_TRAILER = re.compile(r"^([A-Z][\w-]*): (.+)$", re.MULTILINE)
+_REVERTS = re.compile(r"^This reverts commit ([0-9a-f]{40})", re.MULTILINE)
+
+
+class Commit(NamedTuple):
+    id: str
+    time: int
+    author: str
+    subject: str
+    operation: str  # empty for a commit made with plain git
+    trailers: dict[str, str]
+
+
+def record(
+    db: sqlite3.Connection,
+    commit: str,
+    time: int,
+    author: str,
+    message: str,
+    paths: Iterable[tuple[str, bool]],
+) -> None:
+    """`paths` are those that the commit changed, each with whether it is new."""
+    trailers = _TRAILER.findall(message.strip().rpartition("\n\n")[2]) if "\n\n" in message.strip() else []
+    trailers += [(UNDOES, reverted) for reverted in _REVERTS.findall(message)]
+    row = (commit, time, author, message.partition("\n")[0], dict(trailers).get("Operation", ""))
+    seq = db.execute("INSERT INTO commits VALUES (NULL, ?, ?, ?, ?, ?)", row).lastrowid
+    db.executemany("INSERT OR IGNORE INTO trailers VALUES (?, ?, ?)", [(seq, *trailer) for trailer in trailers])
+    touches = [
+        (layout.lineage(path), seq, place.project, place.status, arrived)
+        for path, arrived in paths
+        if (place := layout.locate(path))
+    ]
+    db.executemany("INSERT OR IGNORE INTO touches VALUES (?, ?, ?, ?, ?)", sorted(touches))
+
+
+def follow(db: sqlite3.Connection, git: Git, old: str, new: str) -> None:
+    """Forget the commits that HEAD has left behind, and add those that it has gained."""
+    for commit in git.text("rev-list", f"{new}..{old}").split() if old else []:
+        for (seq,) in db.execute("SELECT seq FROM commits WHERE id = ?", (commit,)).fetchall():
+            for table in ("commits", "trailers", "touches"):
+                db.execute(f"DELETE FROM {table} WHERE seq = ?", (seq,))
+    options = (
+        "--reverse",
+        "--date-order",
+        "-z",
+        "--name-status",
+        "--no-renames",
+        "--root",
+        "--format=%H %ct %an%n%B",
+    )
+    output = git.run("log", *options, f"{old}..{new}" if old else new, "--").decode(errors="replace")
+    commits: list[tuple[str, list[tuple[str, bool]]]] = []
+    fields = iter(output.split("\0")[:-1])
+    for field in fields:
+        if len(field) <= 2:  # a letter for the kind of change, then the path
+            commits[-1][1].append((next(fields), field[-1] == "A"))
+        else:
+            commits.append((field, []))
+    for text, paths in commits:
+        header, _, message = text.partition("\n")
+        commit, time, author = header.split(" ", 2)
+        record(db, commit, int(time), author, message, paths)
+
+
+def commits(index: Index, clause: str, *values: object, limit: int = -1) -> list[Commit]:
+    """Newest first."""
+    rows = index.db.execute(f"SELECT * FROM commits WHERE {clause} ORDER BY seq DESC LIMIT ?", (*values, limit))
+    query = "SELECT name, group_concat(value, ', ') FROM trailers WHERE seq = ? GROUP BY name"
+    return [Commit._make((*row, dict(index.db.execute(query, (seq,))))) for seq, *row in rows.fetchall()]
+
+
+def search(
+    index: Index,
+    *,
+    projects: Sequence[str] | None = None,
+    memories: Sequence[Memory] | None = None,
+    session: str = "",
+    since: float = 0,
+    until: float = float("inf"),
+    limit: int = -1,
+) -> list[Commit]:
+    clauses: list[str] = ["time >= ? AND time < ?"]
+    values: list[object] = [since, until]
+    if projects is not None:
+        touched = "EXISTS (SELECT 1 FROM touches t WHERE t.seq = commits.seq"
+        clauses.append(f"({touched} AND project IN {marks(projects)}) OR operation = 'purge')")
+        values += projects
+    if memories is not None:
+        names = [name for memory in memories for name in _lineages(memory)]
+        by_memory = f"SELECT seq FROM touches WHERE lineage IN {marks(names)}"
+        clauses.append(f"seq IN ({by_memory} UNION SELECT seq FROM trailers WHERE name = ? AND value = ?)")
+        values += [*names, SESSION, session]
+    return commits(index, " AND ".join(clauses), *values, limit=limit)
+
+
+def arrival(index: Index, memory: Memory) -> float:
+    """When it came into the folder where it is: entered the repo, or was consolidated, restored or removed."""
+    query = "SELECT max(time) FROM touches JOIN commits USING (seq) WHERE lineage IN (?, ?) AND arrived"
+    return index.db.execute(query, _lineages(memory)).fetchone()[0] or 0.0
+
+
+def extractions(index: Index, session: str) -> list[Commit]:
+    by_session = "seq IN (SELECT seq FROM trailers WHERE name = ? AND value = ?)"
+    return [commit for commit in commits(index, by_session, SESSION, session) if READ_THROUGH in commit.trailers]
+
+
+def read_through(index: Index) -> dict[str, int]:
+    """How far commits say that each session was read."""
+    query = """SELECT s.value, max(CAST(t.value AS INTEGER)) FROM trailers s JOIN trailers t USING (seq)
+               WHERE s.name = ? AND t.name = ? GROUP BY s.value"""
+    return dict(index.db.execute(query, (SESSION, READ_THROUGH)))
+
+
+def has_trailer(index: Index, name: str, value: str) -> bool:
+    return bool(index.db.execute("SELECT 1 FROM trailers WHERE name = ? AND value = ?", (name, value)).fetchone())
+
+
+def _lineages(memory: Memory) -> tuple[str, str]:
+    return memory.id, layout.lineage(memory.path)
