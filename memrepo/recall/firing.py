@@ -8,16 +8,16 @@ from collections.abc import Sequence
 from functools import cached_property
 from typing import NamedTuple
 
-from memrepo.filenames import COMMON_FOLDERS
 from memrepo.language.patterns import words
 from memrepo.memory import RULE_TYPES, Memory
-from memrepo.programs import SUBCOMMANDS
 from memrepo.recall import lookup
 from memrepo.recall.relevance import Wording
 from memrepo.recall.session import Session
 from memrepo.recall.signals import Signals
 from memrepo.store.index import Index
-from memrepo.triggers import EVERYDAY, triggers_of
+from memrepo.triggers.derive import EVERYDAY, triggers_of
+from memrepo.triggers.filenames import COMMON_FOLDERS
+from memrepo.triggers.programs import SUBCOMMANDS
 
 CROWD = 8  # a trigger that more memories share has one turn in a session
 _READ_PER_GROUP = 10

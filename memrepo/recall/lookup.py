@@ -12,7 +12,7 @@ from memrepo.recall.signals import Signals
 from memrepo.store.index import Index
 from memrepo.store.schema import from_record
 from memrepo.store.views import PINNED
-from memrepo.triggers import MAX_PHRASE_WORDS
+from memrepo.triggers.derive import MAX_PHRASE_WORDS
 
 COUNTED = 100  # a trigger's memories of one type and realm are counted no further
 _MAX_GLOBS = 40  # with one literal start

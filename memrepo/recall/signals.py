@@ -5,11 +5,11 @@ from __future__ import annotations
 from collections.abc import Iterator, Mapping
 from typing import Any, NamedTuple
 
-from memrepo.commands import Command, commands
-from memrepo.filenames import is_path, normal_path
 from memrepo.language.patterns import lazy, words
-from memrepo.programs import SCRIPT_RUNNERS, TARGET_RUNNERS
-from memrepo.triggers import phrase_words, sounds_wrong, triggers_of
+from memrepo.triggers.commands import Command, commands
+from memrepo.triggers.derive import phrase_words, sounds_wrong, triggers_of
+from memrepo.triggers.filenames import is_path, normal_path
+from memrepo.triggers.programs import SCRIPT_RUNNERS, TARGET_RUNNERS
 
 _END_CHARS = 3000  # read from each end of a result or a command
 _PROMPT_END_CHARS = 6000

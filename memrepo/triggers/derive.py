@@ -6,11 +6,11 @@ import unicodedata
 from collections.abc import Iterator
 from functools import lru_cache
 
-from memrepo.commands import Command, commands, program_name
-from memrepo.filenames import extension_glob, is_absolute, is_path, normal_path
 from memrepo.language.patterns import HAN, lazy, words
 from memrepo.memory import headline
-from memrepo.programs import AMBIGUOUS, GROUPS, INTERPRETERS, PROGRAMS, SUBCOMMANDS, UTILITIES
+from memrepo.triggers.commands import Command, commands, program_name
+from memrepo.triggers.filenames import extension_glob, is_absolute, is_path, normal_path
+from memrepo.triggers.programs import AMBIGUOUS, GROUPS, INTERPRETERS, PROGRAMS, SUBCOMMANDS, UTILITIES
 
 MAX_PHRASE_WORDS = 12
 _MAX_TRIGGERS = 40

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from memrepo.language.patterns import lazy, words
-from memrepo.programs import (
+from memrepo.triggers.programs import (
     GROUPS,
     INTERPRETERS,
     PROGRAMS,
