@@ -15,7 +15,7 @@ _SHORTEST_CUT = 240  # a memory is cut no shorter: what is left must still say s
 
 class Hit(NamedTuple):
     memory: Memory
-    channel: str  # chain, trigger, prompt, rule or cold-start
+    channel: str  # update, chain, trigger, failure, prompt, rule or cold-start
     reason: str
 
 
@@ -44,6 +44,15 @@ class Room:
                 self.chars -= len(line) + 1
         self.count -= len(taken)
         return taken
+
+    def take_beside(self, hits: Sequence[Hit], count: int, chars: int) -> list[Hit]:
+        """The same from a budget of their own."""
+        beside = Room(count, chars)
+        beside.lines = self.lines
+        return beside.take(hits, count, chars)
+
+    def lines_of(self, hits: Iterable[Hit]) -> list[str]:
+        return [self.lines[hit.memory.id] for hit in hits]
 
 
 def framed(lines: Iterable[str]) -> str:

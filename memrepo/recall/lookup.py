@@ -1,22 +1,33 @@
-"""Reading the `triggers` table. Every read is bounded, however many memories share a trigger."""
+"""What recall reads from the index. Every read is bounded, however many memories share a trigger or a word."""
 
 from __future__ import annotations
 
 import json
 from collections.abc import Iterable, Iterator, Sequence
 from fnmatch import fnmatchcase
+from functools import reduce
+from itertools import pairwise
+from operator import or_
 from typing import NamedTuple
 
-from memrepo.memory import TYPES, Memory
+from memrepo.memory import LIVE, TYPES, Memory
 from memrepo.recall.signals import Signals
+from memrepo.store import postings
 from memrepo.store.index import Index
 from memrepo.store.schema import from_record
 from memrepo.store.views import PINNED
-from memrepo.triggers.derive import MAX_PHRASE_WORDS
+from memrepo.triggers.failures import MAX_PHRASE_WORDS
 
 COUNTED = 100  # a trigger's memories of one type and realm are counted no further
 _MAX_GLOBS = 40  # with one literal start
 _MAX_PINNED = 200
+_MAX_HOLDING = 8
+
+
+class Entry(NamedTuple):
+    doc: int
+    memory: Memory
+    terms: list[str]  # as search has them, in order
 
 
 class Group(NamedTuple):
@@ -35,7 +46,9 @@ def shown_triggers(index: Index, signals: Signals) -> dict[str, str]:
     starts = {start for path in signals.paths for start in _glob_starts(path)}
     for start in _existing(index, "trigger >= value AND trigger < value || char(1114111)", starts):
         for glob in _starting_with(index, start):
-            found.update({glob: source for path, source in signals.paths.items() if _fits(path, glob[5:])})
+            for path, source in signals.paths.items():
+                if _fits(path, glob[5:]):
+                    found[glob] = source
     return found
 
 
@@ -56,14 +69,51 @@ def newest(index: Index, group: Group, limit: int) -> list[int]:
 def pinned(index: Index, trigger: str, project: str) -> list[int]:
     query = f"""
         SELECT e.doc FROM (
-            SELECT doc, type, time FROM entries WHERE project = ?2 AND tier = {PINNED} ORDER BY time DESC LIMIT {_MAX_PINNED}
+            SELECT doc, type, time FROM entries WHERE project = ?2 AND tier = {PINNED}
+            ORDER BY time DESC LIMIT {_MAX_PINNED}
         ) e CROSS JOIN triggers t ON (t.trigger, t.project, t.type, t.time, t.doc) = (?1, ?2, e.type, e.time, e.doc)"""
     return [doc for (doc,) in index.db.execute(query, (trigger, project))]
 
 
-def read(index: Index, docs: Iterable[int]) -> list[Memory]:
-    query = "SELECT record FROM json_each(?) CROSS JOIN entries ON doc = value"
-    return [from_record(record) for (record,) in index.db.execute(query, (_array(docs),))]
+def added_after(index: Index, doc: int, limit: int) -> list[int]:
+    return [
+        doc
+        for (doc,) in index.db.execute("SELECT doc FROM entries WHERE doc > ? ORDER BY doc DESC LIMIT ?", (doc, limit))
+    ]
+
+
+def docs_at(index: Index, paths: Iterable[str]) -> list[int]:
+    query = "SELECT doc FROM json_each(?) CROSS JOIN entries ON entries.path = value"
+    return [doc for (doc,) in index.db.execute(query, (_array(paths),))]
+
+
+def holding_most(index: Index, terms: Sequence[str], realms: Sequence[str]) -> list[int]:
+    """The live entries that hold the most of the terms, and at least two. Of equals, the latest."""
+    at_least = [_with_any(index, "project", realms) & _with_any(index, "status", LIVE)]
+    for term in terms:
+        holders = postings.holders(index.db, term)
+        at_least = [at_least[0], *(more | fewer & holders for fewer, more in pairwise([*at_least, 0]))]
+    docs: dict[int, None] = {}
+    for members in reversed(at_least[2:]):
+        while members and len(docs) < _MAX_HOLDING:
+            doc = members.bit_length() - 1
+            docs[doc] = None
+            members ^= 1 << doc
+    return list(docs)
+
+
+def read(index: Index, docs: Iterable[int], realms: Sequence[str]) -> list[Entry]:
+    """Those that a session in these realms may be given."""
+    query = """
+        SELECT value, record, terms, length
+        FROM json_each(?) CROSS JOIN entries ON entries.doc = value CROSS JOIN passages ON passages.doc = value"""
+    rows = index.db.execute(query, (_array(docs),))
+    entries = (Entry(doc, from_record(record), terms.split()[:length]) for doc, record, terms, length in rows)
+    return [entry for entry in entries if entry.memory.injectable and entry.memory.project in realms]
+
+
+def _with_any(index: Index, facet: str, values: Iterable[str]) -> int:
+    return reduce(or_, (postings.holders(index.db, postings.facet(facet, value)) for value in values), 0)
 
 
 def _array(values: Iterable[object]) -> str:

@@ -11,9 +11,9 @@ from memrepo.memory import RULE_TYPES, TYPES, Memory
 from memrepo.recall import block, lookup
 from memrepo.recall.block import ORDER, Hit, Room
 from memrepo.recall.firing import CROWD, Fired, Firing
-from memrepo.recall.relevance import STRONG, PromptMatch, prompt_matches
+from memrepo.recall.matches import Match, failure_matches, prompt_matches
 from memrepo.recall.session import Session, opened, session_compacted, start_session
-from memrepo.recall.signals import Step, signals_of
+from memrepo.recall.signals import Signals, Step, signals_of
 from memrepo.recall.summary import session_summary
 from memrepo.store.index import Index
 from memrepo.store.state import State
@@ -26,6 +26,8 @@ _CHAIN_TYPES = ("workflow", "error")
 _CHAIN_AFTER = 3
 _RULES_READ = 200
 _RETRACTED_AT_ONCE = 50
+_SUCCESSIONS = 5
+_UNPROMPTED = ("rule", "cold-start", "update")  # channels whose hits are no sign that a memory still matters
 
 
 class Recall(NamedTuple):
@@ -46,10 +48,10 @@ def recall(
     """With no session it is the preview: a new session that has had its summary, and nothing is recorded."""
     if session is None:
         return _preview(index, settings, realms, step).choose()
-    matches = _matches(index, settings, realms, step)  # the slow part, before other hooks have to wait
+    reading = _read(index, settings, realms, step)  # the slow part, before other hooks have to wait
     with opened(state, session) as record:
-        result = _Turn(index, settings, realms, step, record, matches).choose()
-        state.record_recall(hit.memory.id for hit in result.hits)
+        result = _Turn(index, settings, realms, step, record, reading).choose()
+        state.record_recall(hit.memory.id for hit in result.hits if hit.channel not in _UNPROMPTED)
     return result
 
 
@@ -85,12 +87,17 @@ def _preview(index: Index, settings: Settings, realms: Sequence[str], step: Step
     session = Session()
     if not step.is_call:  # only the channels that a call leaves out ask what the summary holds
         session.summary = session_summary(index, realms, settings).ids
-    return _Turn(index, settings, realms, step, session, _matches(index, settings, realms, step))
+    return _Turn(index, settings, realms, step, session, _read(index, settings, realms, step))
 
 
-def _matches(index: Index, settings: Settings, realms: Sequence[str], step: Step) -> list[PromptMatch]:
-    wanted = step.prompt.strip() and (settings.recall_prompts or settings.rule_channel_max)
-    return prompt_matches(index, realms, step.prompt) if wanted else []
+def _read(index: Index, settings: Settings, realms: Sequence[str], step: Step) -> tuple[Signals, list[Match]]:
+    """What the step shows, and the memories that its prompt matches."""
+    signals = signals_of(step if settings.recall_prompts else step._replace(prompt=""))
+    return signals, prompt_matches(index, realms, signals.prompt) if signals.prompt.strip() else []
+
+
+def _stands_apart(hit: Hit, chain: _Chain) -> bool:
+    return hit.channel != "trigger" or chain.trigger not in hit.memory.triggers
 
 
 class _Turn:
@@ -101,45 +108,34 @@ class _Turn:
         realms: Sequence[str],
         step: Step,
         session: Session,
-        matches: list[PromptMatch],
+        reading: tuple[Signals, list[Match]],
     ) -> None:
-        self.index, self.settings, self.realms, self.step, self.session = (
-            index,
-            settings,
-            realms,
-            step,
-            session,
-        )
-        self.matches = matches
+        self.index, self.settings, self.realms = index, settings, realms
+        self.step, self.session = step, session
+        self.signals, self.matches = reading
         self.small = index.count(realms) <= SMALL_REPO
         self.added_after = session.newest if session.head not in ("", index.head) else None
         session.follow(index)
-        self.signals = signals_of(step if settings.recall_prompts else step._replace(prompt=""))
         self.firing = Firing(index, realms, self.signals, session, self.small)
 
     def choose(self) -> Recall:
-        settings, session = self.settings, self.session
-        budget = settings.recall_chars or settings.rule_channel_chars + block.frame_chars()
-        room = Room(settings.recall_max or settings.rule_channel_max, budget - block.frame_chars())
+        room = Room(self.settings.recall_max, self.settings.recall_chars - block.frame_chars())
         retracted = self._retract(room)
+        updates = room.take(self._successors(retracted), room.count // 2, room.chars // 2)
         chain, direct = self._direct()
-        rules = self._rules(room, {hit.memory.id for hit in direct})
         chained, rest, left_out = self._fit(room, chain, direct)
-        if not (rules or chain.members or direct):
+        rules = self._rules(room)
+        if not (updates or rules or chain.members or direct):
             rest = self._cold_start(room)
-        hits = (*chained, *rest, *rules)
-        lines = [room.lines[hit.memory.id] for hit in hits]
+        lines = [block.retraction(retracted)] if retracted else []
+        lines += room.lines_of(updates)
         if chained:
-            more = [block.pointer(left_out)] if left_out else []
-            lines = [
-                block.chain_heading(chain.trigger),
-                *lines[: len(chained)],
-                *more,
-                *lines[len(chained) :],
-            ]
+            lines += [block.chain_heading(chain.trigger), *room.lines_of(chained)]
+            lines += [block.pointer(left_out)] if left_out else []
+        lines += room.lines_of(rest + rules)
+        hits = (*updates, *chained, *rest, *rules)
         self._record(hits)
-        session.owed = session.owed[len(retracted) :]
-        return Recall(block.framed([block.retraction(retracted), *lines] if retracted else lines), hits, retracted)
+        return Recall(block.framed(lines), hits, retracted)
 
     def why_not(self, memory: Memory) -> str:
         settings = self.settings
@@ -147,9 +143,9 @@ class _Turn:
             return "Recall is switched off: recall_max or recall_chars is 0."
         if memory.triggers and not settings.recall_triggers:
             return "Recall by trigger is switched off (recall_triggers)."
-        strong = any(match.memory.id == memory.id and match.grade == STRONG for match in self.matches)
+        entries = lookup.read(self.index, lookup.docs_at(self.index, [memory.path]), self.realms)
         self.session.spent = []
-        if self.firing.judge(memory) or (strong and settings.recall_prompts):
+        if any(map(self.firing.judge, entries)) or any(m.strong and m.memory == memory for m in self.matches):
             return "It matches this step, but other memories crowd it out."
         if weak := [trigger for trigger in memory.triggers if trigger in self.firing.shown]:
             return f"Only {', '.join(weak)} shows here, which says too little by itself."
@@ -164,21 +160,38 @@ class _Turn:
         while len(ids) > 1 and len(block.retraction(ids)) >= room.chars:
             ids.pop()
         room.chars -= len(block.retraction(ids)) + 1 if ids else 0
+        del self.session.owed[: len(ids)]
         return tuple(ids)
 
+    def _successors(self, retracted: Sequence[str]) -> list[Hit]:
+        """What now stands in their place. Without it, a rule that was only reworded would look withdrawn."""
+        hits = {}
+        for id in retracted:
+            memory = self.index.find(id)
+            for _ in range(_SUCCESSIONS):
+                if memory and memory.status == "retired":
+                    memory = self.index.find(memory.replaced_by)
+            if memory and not _obstacle(memory, self.realms) and memory.id not in self.session.held:
+                hits[memory.id] = Hit(memory, "update", f"It takes the place of what the session was given as {id}.")
+        return list(hits.values())
+
     def _direct(self) -> tuple[_Chain, list[Hit]]:
-        """The chain, and the other hits by trigger or by prompt, the best supported first."""
+        """The chain, and the other hits by trigger or by their words, the best supported first."""
         if not (self.settings.recall_max and self.settings.recall_chars):
             return _Chain(), []
-        fired = self.firing.fired(self.added_after) if self.settings.recall_triggers else []
-        fired.sort(key=lambda f: (-f.support, ORDER.index(f.memory.type), -f.memory.time, -f.memory.position))
+        by_triggers = self.settings.recall_triggers
+        fired = self.firing.fired(self.added_after) if by_triggers else []
+        fired.sort(key=lambda f: (-f.support, ORDER.index(f.memory.type), -f.memory.time, -f.memory.position, -f.doc))
         chain = self._chain(fired)
-        hits = {f.memory.id: Hit(f.memory, "trigger", f.reason) for f in fired if f not in chain.members}
-        for match in self.matches if self.settings.recall_prompts else ():
-            if match.grade == STRONG and all(f.memory.id != match.memory.id for f in chain.members):
-                hits.setdefault(match.memory.id, Hit(match.memory, "prompt", match.reason))
-        self.leading = {f.memory.id for f in fired if f.support or chain.trigger not in f.triggers}
-        return chain, [hit for id, hit in hits.items() if id not in self.session.recalled]
+        worded = [Hit(match.memory, "prompt", match.reason) for match in self.matches if match.strong]
+        if by_triggers and self.signals.failed:
+            matches = failure_matches(self.index, self.realms, self.firing.wording)
+            worded += [Hit(match.memory, "failure", match.reason) for match in matches]
+        triggered = {f.memory.id: Hit(f.memory, "trigger", f.reason) for f in fired}
+        hits = {hit.memory.id: hit for hit in worded} | triggered
+        for id in (*self.session.recalled, *(f.memory.id for f in chain.members)):
+            hits.pop(id, None)
+        return chain, list(hits.values())
 
     def _chain(self, fired: list[Fired]) -> _Chain:
         links = [f for f in fired if f.memory.type in _CHAIN_TYPES]
@@ -197,24 +210,25 @@ class _Turn:
     def _fit(self, room: Room, chain: _Chain, direct: list[Hit]) -> tuple[list[Hit], list[Hit], str]:
         """Pins and rules have first call on half of the room, then what the step shows apart from the chain."""
         reason = f"It is part of how it went last time with {chain.trigger}."
-        members = sorted(chain.members, key=lambda f: (-f.support, -f.memory.time, -f.memory.position))
+        when = {f.memory.id: (*f.memory.order, f.doc) for f in chain.members}
+        members = sorted(chain.members, key=lambda f: (f.support, when[f.memory.id]), reverse=True)
         links = [Hit(f.memory, "chain", reason) for f in members]
         if links:
             room.chars -= len(block.chain_heading(chain.trigger)) + len(block.pointer("1000+")) + 2
         binding = [hit for hit in links + direct if hit.memory.pinned]
         binding += [hit for hit in direct if hit.memory.type in RULE_TYPES and not hit.memory.pinned]
         if links:
-            binding += [hit for hit in direct if hit.memory.id in self.leading and hit not in binding]
+            binding += [hit for hit in direct if hit not in binding and _stands_apart(hit, chain)]
         is_crowded = links or len(direct) > len(binding)
         taken = room.take(binding, room.count // 2, room.chars // 2) if is_crowded else []
         taken += room.take(links + direct, room.count, room.chars)
-        chained = sorted((hit for hit in taken if hit.channel == "chain"), key=lambda hit: hit.memory.order)
+        chained = sorted((hit for hit in taken if hit.channel == "chain"), key=lambda hit: when[hit.memory.id])
         rest = sorted((hit for hit in taken if hit.channel != "chain"), key=lambda h: ORDER.index(h.memory.type))
         left_out = len(links) - len(chained) + chain.unread
         is_capped = any(g.trigger == chain.trigger and g.size == lookup.COUNTED for g in self.firing.groups)
         return chained, rest, f"{left_out}{'+' * is_capped}" if left_out else ""
 
-    def _rules(self, room: Room, direct: set[str]) -> list[Hit]:
+    def _rules(self, room: Room) -> list[Hit]:
         """Preferences and decisions that no trigger will ever bring back."""
         settings, session = self.settings, self.session
         if self.step.is_call or not settings.rule_channel_max:
@@ -223,13 +237,13 @@ class _Turn:
         unasked = (self.small or not self.step.prompt.strip()) and not session.has_spent("rules")
         for memory in self._standing_rules() if unasked else ():
             hits.setdefault(memory.id, Hit(memory, "rule", "It is a rule that the session wasn't given."))
-        given = {*session.summary, *session.recalled, *direct}
+        given = {*session.summary, *session.recalled}
         rules = [
             hit
             for id, hit in hits.items()
             if id not in given and hit.memory.type in RULE_TYPES and not hit.memory.triggers
         ]
-        taken = room.take(rules, settings.rule_channel_max, settings.rule_channel_chars)
+        taken = room.take_beside(rules, settings.rule_channel_max, settings.rule_channel_chars)
         if unasked and len(taken) < len(rules):
             session.spend(["rules"])
         return taken

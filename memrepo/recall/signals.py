@@ -6,16 +6,18 @@ from collections.abc import Iterator, Mapping
 from typing import Any, NamedTuple
 
 from memrepo.language.patterns import lazy, words
+from memrepo.recall.outputs import Report, ends, report_of, says_it_failed
+from memrepo.triggers import triggers_of
 from memrepo.triggers.commands import Command, commands
-from memrepo.triggers.derive import phrase_words, sounds_wrong, triggers_of
-from memrepo.triggers.filenames import is_path, normal_path
+from memrepo.triggers.failures import is_error_name, phrase_words
+from memrepo.triggers.filenames import is_path, normal_path, without_position
 from memrepo.triggers.programs import SCRIPT_RUNNERS, TARGET_RUNNERS
 
-_END_CHARS = 3000  # read from each end of a result or a command
-_PROMPT_END_CHARS = 6000
-_LINE_CHARS = 240
-_END_LINES = 6
+_COMMAND_END_CHARS = 3000
+_PROMPT_END_CHARS = 4000
+_PATCH_CHARS = 200_000
 _MAX_PATHS = 12
+_FAILED_PATHS = 6
 _MAX_FOLDERS = 8
 
 _SHELLS = words("bash shell exec_command shell_command local_shell run_shell_command run_terminal_cmd terminal")
@@ -28,6 +30,7 @@ _FAMILIES = (
     words("websearch web_search"),
     words("pwsh powershell"),
 )
+_EDITING_TOOLS = _FAMILIES[1] | _FAMILIES[2] | {"notebookedit"}
 # What these return is somebody's content, and no report on the step.
 _VIEWING_TOOLS = frozenset().union(*_FAMILIES[1:-1], words("grep glob ls list_dir list_directory task agent"))
 _VIEWING_PROGRAMS = words(
@@ -37,13 +40,10 @@ _VIEWING_PROGRAMS = words(
 _VIEWING_GIT = words("diff log show status blame grep ls-files branch")
 _COMMAND_KEYS = ("command", "cmd", "script")
 
-_path_key = lazy(r"path|file(?:_?name)?s?$|^glob$|^include$|^target$")
-_patched_file = lazy(r"(?m)^(?:\*\*\* (?:\w+ File|Move to):|\+\+\+) (.{1,300})")
-_exit_code = lazy(r"\bexit(?:ed with)? (?:code|status):? -?[1-9]")
-_colour = lazy(r"\x1b\[[\d;]{0,20}[a-z]")
-_passing = lazy(r"\bpassed\b(?!.*fail)|^\W{0,8}(?:ok|pass)\b|✓|\b(?:0|no) (?:error|fail)|(?:errors|failures)\W{1,2}0")
-_located = lazy(r'^\s*(?:file "|at |--> )|\.\w{1,5}[:(]\d')
-_foreign = lazy(r"site-packages|node_modules|/usr/lib|node:internal|/lib/python|\.cargo/")
+_PATH_KEYS = ("path", "paths", "file", "files", "filename", "file_name", "glob", "include", "target")
+_SEPARATORS = str.maketrans(dict.fromkeys("\"'`()[]<>,;=", " "))
+
+_patched_file = lazy(r"(?m)^(?:\*\*\* (?:\w+ File|Move to):|\+\+\+) (.{1,300})", 0)
 
 
 class Step(NamedTuple):
@@ -59,9 +59,10 @@ class Step(NamedTuple):
 
 
 class Signals(NamedTuple):
-    names: dict[str, str]  # each trigger that it would fire, and where it shows: prompt, call or result
+    names: dict[str, str]  # each trigger that it would fire, and where it shows: prompt, call, edit or result
     paths: dict[str, str]  # the same for paths, which globs are matched against
-    messages: list[list[str]]  # the words of each line that reports a failure
+    messages: list[list[str]]  # the words of each line that may report a failure
+    prompt: str  # cut to size
     text: str  # the words that tell which of several memories it is about
     failed: bool
 
@@ -69,17 +70,15 @@ class Signals(NamedTuple):
 def signals_of(step: Step) -> Signals:
     ran = [command for line in _command_lines(step) for command in commands(line)]
     tool = step.tool.strip().lower()[:200]
-    failed = step.failed or bool(_exit_code().search(step.output[:200] + step.output[-200:]))
-    is_content = tool in _VIEWING_TOOLS or (ran and all(map(_only_views, ran)))
-    report = _report(step.output, failed) if failed or not is_content else []
     prompt = ends(step.prompt, _PROMPT_END_CHARS)
+    report = _report(step, tool, ran)
     touched = list(dict.fromkeys(_paths(step, ran)))[:_MAX_PATHS]
     names: dict[str, str] = {}
     paths: dict[str, str] = {}
     for source, triggers in (
-        ("result", [name for name in triggers_of("\n".join(_own(report))) if not name.startswith("cmd:")]),
-        ("prompt", [name for trigger in triggers_of(prompt) for name in _spellings(trigger)]),
-        ("call", [f"file:{normal_path(path)}" for path in touched]),
+        ("result", _named_in(report)),
+        ("prompt", [name for trigger in triggers_of(prompt) for name in _spellings(trigger)] if prompt else []),
+        ("edit" if tool in _EDITING_TOOLS else "call", [f"file:{normal_path(path)}" for path in touched]),
         ("call", [*_tool_names(tool), *(name for command in ran for name in _command_names(command))]),
     ):
         for trigger in triggers:
@@ -88,39 +87,34 @@ def signals_of(step: Step) -> Signals:
                 names.update(dict.fromkeys(_path_names(trigger[5:]), source))
             else:
                 names[trigger] = source
-    pasted = _report(prompt, failed=False)
-    call = [word[:80] for command in ran for word in (command.program, *command.arguments)][:60]
-    text = "\n".join([prompt, " ".join(call + touched), *report])
-    return Signals(names, paths, [phrase_words(line) for line in report + pasted], text, failed or bool(report))
+    pasted = report_of(prompt, failed=False)
+    lines = dict.fromkeys(report.wrong + report.edges + pasted.wrong + pasted.edges)
+    call = [word[:80] for command in ran for word in (command.program, *command.arguments)][:40]
+    text = " ".join(map(_last_part, " ".join([*call, *touched, *report.wrong]).split()))
+    return Signals(names, paths, list(map(phrase_words, lines)), prompt, f"{prompt}\n{text}", bool(report.wrong))
 
 
-def ends(text: str, size: int) -> str:
-    return text if len(text) <= 2 * size else f"{text[:size]}\n{text[-size:]}"
+def _report(step: Step, tool: str, ran: list[Command]) -> Report:
+    failed = step.failed or says_it_failed(step.output, [command.program for command in ran])
+    is_content = tool in _VIEWING_TOOLS or (ran and all(map(_only_views, ran)))
+    return report_of(step.output if failed or not is_content else "", failed)
 
 
-def _report(output: str, failed: bool) -> list[str]:
-    """The lines that say what went wrong."""
-    text = _colour().sub("", ends(output, _END_CHARS))
-    lines = [line[:_LINE_CHARS] for line in dict.fromkeys(text.splitlines()) if line.strip()]
-    wrong = {line for line in lines if _is_wrong(line)}
-    if not wrong and not failed:
-        return []
-    edge = lines[:2] + lines[-3:] if failed or len(lines) < 4 else []
-    chosen = [line for line in lines if line in wrong or line in edge or _located().search(line)]
-    return chosen if len(chosen) <= 2 * _END_LINES else chosen[:_END_LINES] + chosen[-_END_LINES:]
+def _named_in(report: Report) -> list[str]:
+    """The errors and the files that a failure names."""
+    spelled = dict.fromkeys(" ".join(report.wrong + report.frames).translate(_SEPARATORS).split())
+    stripped = [word.rstrip(".:") for word in spelled if not word.isalpha() or not word.islower()]
+    errors = [name for word in stripped if is_error_name(name := word.rpartition(".")[2])]
+    files = [path for word in stripped if is_path(path := without_position(word)) and "node_modules/" not in path]
+    return [
+        *(f"err:{name.lower()}" for name in errors),
+        *(f"file:{normal_path(path)}" for path in files[:_FAILED_PATHS]),
+    ]
 
 
-def _is_wrong(line: str) -> bool:
-    if sounds_wrong().search(line.lower()):
-        return " " in line.strip() and not _passing().search(line) if "." in line else not _passing().search(line)
-    return bool(_error_code().search(line))
-
-
-_error_code = lazy(r"\b(?:E[A-Z]{4,}|TS\d{4}|SIG[A-Z]{3,4}|ERR_\w+|\w{1,20}BackOff|[A-Z]\w{1,30}Warning)\b", 0)
-
-
-def _own(report: list[str]) -> list[str]:
-    return [line for line in report if not (_located().search(line) and _foreign().search(line))]
+def _last_part(word: str) -> str:
+    """A path's folders say where, not what."""
+    return word.rpartition("/")[2].rpartition("\\")[2]
 
 
 def _command_lines(step: Step) -> Iterator[str]:
@@ -129,7 +123,7 @@ def _command_lines(step: Step) -> Iterator[str]:
         if isinstance(value, list):
             value = " ".join(_quoted(str(word)) for word in value[:100])
         if isinstance(value, str) and not _is_patch(value) and step.tool.lower() not in _FAMILIES[1]:
-            yield ends(value, _END_CHARS)
+            yield ends(value, _COMMAND_END_CHARS)
 
 
 def _quoted(word: str) -> str:
@@ -153,12 +147,12 @@ def _paths(step: Step, ran: list[Command]) -> Iterator[str]:
             if not isinstance(item, str):
                 continue
             if _is_patch(item) or key in ("patch", "diff"):
-                yield from (path.strip() for path in _patched_file().findall(item[:200_000]))
-            elif _path_key().search(str(key)) and len(item) < 1000:
+                yield from (path.strip() for path in _patched_file().findall(item[:_PATCH_CHARS]))
+            elif str(key).lower().endswith(_PATH_KEYS) and len(item) < 1000:
                 yield item
     for command in ran:
         for word in (command.path, *command.arguments):
-            word = word.rpartition("=")[2].partition("::")[0]
+            word = without_position(word.rpartition("=")[2])
             is_text = " " in word and not ("/" in word.partition(" ")[0] or "\\" in word)
             if len(word) < 300 and not is_text and (is_path(word) or ("/" in word and ":" not in word)):
                 yield word

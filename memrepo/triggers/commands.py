@@ -23,9 +23,6 @@ _MAX_DEPTH = 4
 _piece = lazy(r"""#[^\n]*|\d?>&\d|[;&|()`\n]|(?:"(?:[^"\\]|\\.)*+"?|'[^']*+'?|[^\s;&|()`'"<>])++""")
 _heredoc = lazy(r"""(?s)<<-? ?['"]?(\w{1,40}+)['"]?([^\n]*+).*?(?:\n[ \t]*+\1\b|\Z)""")
 _continuation = lazy(r"[\\`^]\r?\n")
-_assignment = lazy(r"(?:\$env:)?\w+=")
-_program_suffix = lazy(r"\.(?:exe|cmd|bat)$|(?<=.)@[\w.^~]+$|(?:(?<=^python)|(?<=^pip))[\d.]+$")
-_name = lazy(r"[a-z:][\w:+-]*\Z")
 
 _SHELL_WORDS = words("if then else elif do while until ! { } $ call")
 _PREFIXES = words("sudo doas env time nohup nice exec timeout xargs watch npx bunx pnpx uvx cross-env xvfb-run wsl")
@@ -53,7 +50,7 @@ class Command(NamedTuple):
         """The plain words that come first among its arguments, flags aside."""
         found: list[str] = []
         for _, word in _operands(self.arguments):
-            if not _name().match(word):
+            if not _is_name(word):
                 break
             found.append(word.lower())
         if found and self.program in SCRIPT_RUNNERS:
@@ -78,11 +75,13 @@ class Command(NamedTuple):
 
 def commands(line: str, depth: int = 0) -> list[Command]:
     """Each command of the line. What is quoted, a comment or a here-document is not run."""
+    if "<<" in line:
+        line = _heredoc().sub(r"\2", line)
     if "\n" in line:
-        line = _continuation().sub(" ", _heredoc().sub(r"\2", line))
+        line = _continuation().sub(" ", line)
     groups: list[list[str]] = [[]]
     for piece in _piece().findall(line):
-        if piece in ";&|()`\n":
+        if len(piece) == 1 and piece in ";&|()`\n":
             groups.append([])
         elif not piece.startswith("#") and ">&" not in piece:
             groups[-1].append(piece.strip("'\""))
@@ -92,12 +91,25 @@ def commands(line: str, depth: int = 0) -> list[Command]:
 
 def program_name(word: str) -> str:
     name = word.replace("\\", "/").rpartition("/")[2].lower()
-    name = name if name.isalpha() else _program_suffix().sub("", name)
+    if not name.isalpha():
+        name = name[:1] + name[1:].partition("@")[0]  # `prettier@3`
+        name = name[:-4] if name.endswith((".exe", ".cmd", ".bat")) else name
+        name = bare if (bare := name.rstrip("0123456789.")) in ("python", "pip") else name
     return SAME_PROGRAM.get(name, name)
 
 
+def _is_name(word: str) -> bool:
+    letters = word.replace(":", "").replace("-", "").replace("+", "")
+    return letters.isascii() and letters.isidentifier()
+
+
+def _is_assignment(word: str) -> bool:
+    name, equals, _ = word.partition("=")
+    return bool(equals) and name.rpartition(":")[2].isidentifier()
+
+
 def _unwrapped(group: Sequence[str], depth: int) -> Iterator[Command]:
-    while group and (group[0] in _SHELL_WORDS or group[0][:1].isdigit() or _assignment().match(group[0])):
+    while group and (group[0] in _SHELL_WORDS or group[0][:1].isdigit() or _is_assignment(group[0])):
         group = group[1:]
     if not group or depth > _MAX_DEPTH:
         return

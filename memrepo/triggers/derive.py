@@ -1,4 +1,4 @@
-"""Triggers: the files, tools, errors and commands that bring a memory back."""
+"""The triggers that a text implies, and those that a person types."""
 
 from __future__ import annotations
 
@@ -6,13 +6,13 @@ import unicodedata
 from collections.abc import Iterator
 from functools import lru_cache
 
-from memrepo.language.patterns import HAN, lazy, words
+from memrepo.language.patterns import lazy, words
 from memrepo.memory import headline
 from memrepo.triggers.commands import Command, commands, program_name
-from memrepo.triggers.filenames import extension_glob, is_absolute, is_path, normal_path
+from memrepo.triggers.failures import MAX_PHRASE_WORDS, is_error_name, phrase_words, signs_of_failure
+from memrepo.triggers.filenames import extension_glob, is_absolute, is_path, normal_path, without_position
 from memrepo.triggers.programs import AMBIGUOUS, GROUPS, INTERPRETERS, PROGRAMS, SUBCOMMANDS, UTILITIES
 
-MAX_PHRASE_WORDS = 12
 _MAX_TRIGGERS = 40
 _MAX_TRIGGER_CHARS = 300
 _QUOTED_WORDS = 5  # of a message; what follows is mostly one occasion's names and numbers
@@ -24,41 +24,19 @@ _RUN_WORDS = words("run runs running ran rerun re-run execute invoke call callin
 _CHINESE_RUN_WORDS = ("运行", "执行", "跑", "敲")
 _USE_WORDS = words("use using not never prefer over of avoid")
 _NEVER_BARE = words("go just task next type date source export less sort head tail touch which env mix dir diff tree")
-_ERRNO = words(
-    "ENOENT EACCES EPERM EEXIST EBUSY EMFILE ENFILE ENOSPC ENOMEM EPIPE EINVAL EISDIR ENOTDIR ENOTEMPTY EXDEV EROFS"
-    " EAGAIN EBADF ELOOP ENAMETOOLONG ETIMEDOUT ENOTFOUND ERESOLVE ELIFECYCLE EINTEGRITY ETARGET EOTP ENEEDAUTH"
-    " EBADENGINE EPROTO EHOSTUNREACH ENETUNREACH ENOTSUP ENOSYS ETXTBSY EIO EINTR ENOBUFS ENOEXEC OOMKilled"
-    " CrashLoopBackOff ImagePullBackOff ErrImagePull AccessDenied ExpiredToken DoesNotExist"
-)
-_STOCK_MESSAGES = (
+_KEYWORDS = words("import from const let def class async await return new as")
+_STOCK_MESSAGES = (  # noqa: SIM905
     "permission denied|connection refused|connection reset|address already in use|no space left|out of memory"
     "|segmentation fault|command not found|no such file|too many open files|too many connections|exec format error"
     "|database is locked|deadlock detected|broken pipe|certificate verify failed|context deadline exceeded"
     "|undefined reference|port is already allocated|bad gateway|too many requests|dubious ownership"
     "|read-only file system|bad interpreter|non-fast-forward"
-)
+).split("|")
+_NAMED_TOOLS = words("apply_patch WebFetch WebSearch web_fetch web_search MultiEdit NotebookEdit TodoWrite")
 
 _token = lazy(r"[\w.~*@%$/\\+:=-]++|[^\x00-\x7f]++|[,;!?()`\n]", 0)
 _code = lazy(r"```[\w-]{0,20}\n([^`]{1,2000})```|`([^`\n]{1,400})`")
 _quoted = lazy(r"""["“「]([^"”」\n]{4,200})["”」]|(?<!\w)['‘]([^'’\n]{6,200})['’](?!\w)|`([^`\n]{6,200})`""", 0)
-_stock_message = lazy(_STOCK_MESSAGES, 0)
-_error_name = lazy(
-    r"(?:[A-Z][A-Za-z0-9]+(?:Error|Exception|Warning)|E(?:CONN|ADDR|AI_)[A-Z]+|(?:ERR|ER|E)_[A-Z_]{3,}"
-    r"|[A-Z][A-Z_]+_(?:ERROR|FAILED|DENIED|EXCEEDED|FOUND|EXPIRED|MISMATCH|FAILURE|TIMEOUT)|INSTALL_FAILED\w+"
-    r"|SIG(?:SEGV|ABRT|KILL|BUS|ILL|PIPE)|(?:TS|CS|MSB|NU|LNK|NETSDK|NG|SC|[CP])\d{4}|[EFW]\d{3,4}|ORA-\d{5})\Z",
-    0,
-)
-_tool_name = lazy(r"mcp__\w+|apply_patch|Web(?:Fetch|Search)|(?:Multi|Notebook)Edit|TodoWrite", 0)
-_line_number = lazy(r"(?::\d+){1,2}\Z|::.*")
-_phrase_word = lazy(rf"\w+|[{HAN}]+")
-sounds_wrong = lazy(
-    r"err(?:or|no|!)|fail|fatal|panic|exception|denied|refused|reject|cannot|can't|could ?n[o']t|unable|invalid"
-    r"|not (?:found|allowed|permitted|defined|supported|exist|recognized|a |be )|no such|missing|timed? ?out|unknown"
-    r"|unexpected|undefined|unresolved|unsupported|unauthori|forbidden|already|too (?:many|long|large)|exceed|conflict"
-    r"|mismatch|expired|killed|abort|violat|out of|locked|deadlock|fault|no (?:module|space|match)"
-    r"|错误|失败|异常|报错|无法|找不到|拒绝|超时|不存在|不是内部",
-    0,
-)
 _report_verb = lazy(
     r"(?:(?:fail|die|crash|exit|abort|error|stop)\w{0,3}(?: out)? with|says?|prints?|reports?|throws?|raises?|error"
     r"|报错?|提示|出现|遇到):? ?\Z"
@@ -70,15 +48,17 @@ def triggers_of(text: str) -> tuple[str, ...]:
     found = list(_in_code(text)) if "`" in text else []
     tokens = _token().findall(text)
     in_code = False
-    for at, token in enumerate(tokens):
-        if token == "`":
+    follows_run = False
+    for at, (trigger, may_be_named, says_run) in enumerate(map(_reading, tokens)):
+        if trigger == "`":
             in_code = not in_code
-        elif trigger := _alone(token):
+        elif trigger:
             found.append(trigger)
-        elif not in_code and _may_be_named(token):
-            found += _in_prose(tokens[at - 1] if at else "", token, tokens[at + 1 : at + 6])
-        elif at and not in_code and _says_run(tokens[at - 1]):
-            found += _unknown_program(tokens[at - 1], token, tokens[at + 1 : at + 2])
+        elif may_be_named and not in_code:
+            found += _in_prose(tokens[at - 1] if at else "", tokens[at], tokens[at + 1 : at + 6])
+        elif follows_run and not in_code:
+            found += _unknown_program(tokens[at - 1], tokens[at], tokens[at + 1 : at + 2])
+        follows_run = says_run
     found += _messages(text)
     return _telling(found) if found else ()
 
@@ -94,11 +74,6 @@ def normal_trigger(text: str) -> str:
         f"{headline(text, 40)!r} is not a trigger; write file:, tool:, err: or cmd: and then a short name, "
         "such as `cmd:git push`"
     )
-
-
-def phrase_words(text: str) -> list[str]:
-    """A message as `err:` triggers spell it."""
-    return _phrase_word().findall(text.lower())
 
 
 def _typed_error(value: str) -> str:
@@ -121,6 +96,13 @@ def _telling(found: list[str]) -> tuple[str, ...]:
 
 
 @lru_cache(maxsize=1 << 16)
+def _reading(token: str) -> tuple[str, bool, bool]:
+    """All that can be told from a word by itself. Most words come up again and again."""
+    if len(token) > _MAX_TRIGGER_CHARS:
+        return "", False, _says_run(token)
+    return token if token == "`" else _alone(token), _may_be_named(token), _says_run(token)
+
+
 def _alone(token: str) -> str:
     """The trigger that a word is, wherever it stands."""
     if not token.isascii():
@@ -129,11 +111,11 @@ def _alone(token: str) -> str:
     if word.startswith("**") and word.endswith("**"):  # bold, not a glob
         word = word.strip("*")
     name = word.rpartition(".")[2].rpartition(":")[2]
-    if name in _ERRNO or _error_name().match(name):
+    if is_error_name(name):
         return f"err:{_typed_error(name)}"
-    if _tool_name().fullmatch(word):
+    if word in _NAMED_TOOLS or (word.startswith("mcp__") and word.isidentifier()):
         return f"tool:{word.lower()}"
-    word = _line_number().sub("", word)
+    word = without_position(word)
     if not is_path(word):
         return ""
     path = extension_glob(word) or normal_path(word)
@@ -143,7 +125,6 @@ def _alone(token: str) -> str:
     return f"file:{path}" if path else ""
 
 
-@lru_cache(maxsize=1 << 16)
 def _may_be_named(token: str) -> bool:
     name = program_name(token.rstrip(".:")) if "/" not in token else ""
     return name in PROGRAMS or name in ("docker-compose", "tool") or token.startswith("工具")
@@ -156,8 +137,8 @@ def _says_run(token: str) -> bool:
 def _in_prose(before: str, token: str, after: list[str]) -> list[str]:
     word = token.rstrip(".:")
     if word == "tool" or not word.isascii():
-        named = "_" in before or before in ("Bash", "Edit", "Write", "Read", "Grep", "Glob", "Task")
-        return [f"tool:{before.lower()}"] if named else []
+        is_name = "_" in before or before in ("Bash", "Edit", "Write", "Read", "Grep", "Glob", "Task")
+        return [f"tool:{before.lower()}"] if is_name else []
     following = [] if word != token else [part.rstrip(".:") for part in after]
     program, *arguments = ["docker", "compose"] if word == "docker-compose" else [program_name(word)]
     arguments += following
@@ -228,33 +209,21 @@ def _reads_as_command(code: str) -> bool:
         return "(" not in code and (bool(rest) or _alone(first).endswith((".sh", ".ps1", ".py", "gradlew")))
     if not (first.islower() and first.replace("-", "").replace("_", "").isalnum()):
         return False
-    is_code = first in (
-        "import",
-        "from",
-        "const",
-        "let",
-        "def",
-        "class",
-        "async",
-        "await",
-        "return",
-        "new",
-        "as",
-    )
     plain = rest.replace("-", "").replace(" ", "").isalnum() and rest.islower()
-    return not is_code and (" -" in code or (plain and not sounds_wrong().search(code)))
+    return first not in _KEYWORDS and (" -" in code or (plain and not signs_of_failure(code)))
 
 
 def _messages(text: str) -> list[str]:
     """Failures that have no name: stock messages, and those that the text quotes."""
-    found = _stock_message().findall(text.lower())
+    lowered = text.lower()
+    found = [message for message in _STOCK_MESSAGES if message in lowered]
     for quote in _quoted().finditer(text):
         message = quote[1] or quote[2] or quote[3]
-        if (" " not in message and message.isascii()) or (quote[3] and _in_span(message, False)):
+        if (" " not in message and message.isascii()) or (quote[3] and _in_span(message.strip(), False)):
             continue
         reported = _report_verb().search(text[max(quote.start() - 20, 0) : quote.start()])
-        if reported or sounds_wrong().search(message.lower()):
+        if reported or signs_of_failure(message):
             clause = max(message.split(": "), key=lambda part: min(part.count(" "), 2))
-            if len(spelled := phrase_words(clause)) > 1 or not clause.isascii():
-                found.append(" ".join(spelled[:_QUOTED_WORDS]))
+            if len(said := phrase_words(clause)) > 1 or not clause.isascii():
+                found.append(" ".join(said[:_QUOTED_WORDS]))
     return [f"err:{spelled}" for message in found if (spelled := _typed_error(message))]

@@ -1,6 +1,6 @@
 """Telling a file's name from a word, a domain, a version or an attribute."""
 
-from memrepo.language.patterns import lazy, words
+from memrepo.language.patterns import words
 
 _EXTENSIONS = words(
     "py pyi pyx ipynb js jsx mjs cjs ts tsx mts vue svelte astro html htm css scss sass less json jsonc jsonl json5"
@@ -19,14 +19,19 @@ _BARE_NAMES = words(
 )
 _SHOUTED_NAMES = words("README CHANGELOG LICENSE")
 _PRODUCTS = words("node next nuxt vue react three d3 chart express nest ember angular backbone moment day alpine p5")
-_NOT_DOTFILES = words("net com org io cn dev then catch length value map get")
+# Any other plain word after a dot is a method, an attribute or a domain: `.loc`, `.then`, `.com`.
+_DOTFILES = words(
+    "env venv git github gitlab gitattributes gitmodules gitkeep vscode idea husky cache config ssh aws kube docker"
+    " next nuxt tox terraform gradle cargo m2 claude codex cursor dsh devcontainer circleci changeset storybook"
+    " profile local htaccess pgpass mailmap flake8 coverage turbo yarn npm secrets"
+)
+_DOTFILE_ENDINGS = ("rc", "ignore", "config", "file", "rules")
+_DOMAINS = (".com", ".org", ".net", ".io", ".cn", ".dev", ".ai", ".co", ".internal", ".local")
 COMMON_FOLDERS = words(
     "src lib app apps packages services test tests docs scripts config cmd internal pkg build dist bin tools public"
     " static web api server client frontend backend db infra deploy etc var usr opt tmp home data crates"
 )
 _ROOTS = ("/etc/", "/var/", "/usr/", "/opt/", "/srv/", "/mnt/", "~/", "./", "../")
-_drive = lazy(r"[a-z]:/")
-_domain = lazy(r"[\w.-]+\.(?:com|org|net|io|cn|dev|ai|co|internal|local)(?:[/:]|\Z)")
 
 
 def normal_path(path: str) -> str:
@@ -36,13 +41,22 @@ def normal_path(path: str) -> str:
 
 
 def is_absolute(path: str) -> bool:
-    return path.startswith(("/", "\\", "~", "%", "$")) or bool(_drive().match(path.replace("\\", "/")))
+    return path.startswith(("/", "\\", "~", "%", "$")) or _has_drive(path)
+
+
+def without_position(word: str) -> str:
+    """`a.py` for `a.py:12:3` and `a.py::test_b`."""
+    word = word.partition("::")[0]
+    for _ in range(2):
+        rest, colon, number = word.rpartition(":")
+        word = rest if colon and number.isdigit() else word
+    return word
 
 
 def is_path(word: str) -> bool:
     """Whether a word in prose names a file, a folder or a glob."""
     path = word.replace("\\", "/")
-    if "://" in path or path.startswith("@") or not path.strip("./*~") or _domain().match(path):
+    if "://" in path or path.startswith("@") or not path.strip("./*~") or _is_address(path):
         return False
     folder, _, name = path.rpartition("/")
     if _is_file_name(name, in_folder=bool(folder)):
@@ -52,7 +66,16 @@ def is_path(word: str) -> bool:
         return bool(folder) and (not path.startswith("/") or path.startswith(_ROOTS))
     is_pair = top in COMMON_FOLDERS and name in ("server", "client", "backend", "frontend", "prod", "test")
     known_top = (top in COMMON_FOLDERS and not is_pair) or top.startswith(".")
-    return known_top or "\\" in word or path.startswith(_ROOTS) or bool(_drive().match(path))
+    return known_top or "\\" in word or path.startswith(_ROOTS) or _has_drive(path)
+
+
+def _has_drive(path: str) -> bool:
+    return path[1:3] in (":/", ":\\") and path[0].isalpha()
+
+
+def _is_address(path: str) -> bool:
+    host = path.partition("/")[0].partition(":")[0].lower()
+    return host.endswith(_DOMAINS) and not host.startswith((".", "dockerfile"))
 
 
 def _is_file_name(name: str, in_folder: bool) -> bool:
@@ -61,7 +84,9 @@ def _is_file_name(name: str, in_folder: bool) -> bool:
         return True
     stem, dot, extension = lower.rpartition(".")
     if lower.startswith("."):
-        return len(lower) > 2 and lower[1].isalpha() and lower[1:] not in _NOT_DOTFILES
+        rest = lower[1:]
+        is_known = rest in _DOTFILES or rest in _EXTENSIONS or (name == lower and rest.endswith(_DOTFILE_ENDINGS))
+        return rest[:1].isalpha() and (in_folder or is_known or not rest.isalnum())
     if not dot or extension not in _EXTENSIONS:
         return False
     if in_folder:

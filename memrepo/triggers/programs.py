@@ -28,7 +28,8 @@ SUBCOMMANDS = {
         "mvn gradle sbt bazel": "clean install package test verify compile deploy build assemble publish",
         "dotnet": "build test run restore publish ef add format",
         "apt apk dnf yum brew choco winget scoop gem composer bundle pod rustup nvm pyenv": f"{_PACKAGES} use",
-        "alembic flyway liquibase prisma knex sequelize goose diesel sqlx": "upgrade downgrade revision migrate generate db",
+        "alembic flyway liquibase prisma knex sequelize goose diesel sqlx": "upgrade downgrade revision migrate"
+        " generate db",
         "rails manage.py django-admin artisan mix flask": "migrate makemigrations runserver test collectstatic server",
         "flutter dart swift expo eas ng nx turbo lerna next nuxt astro vite": "build test run pub dev serve",
         "systemctl supervisorctl pm2": "start stop restart reload enable status daemon-reload",
