@@ -19,12 +19,16 @@ _FROM_ENVIRONMENT = ("base_url", "model", "api_key")
 class Settings(NamedTuple):
     """docs/configuration.md explains each one."""
 
+    enabled: bool = True
     base_url: str = ""
+    provider: str = ""
     model: str = ""
     api_key: str = ""
+    extract_provider: str = ""
     extract_model: str = ""
     extract_effort: Effort = ""
     extract_max_tokens: int = 8192
+    consolidate_provider: str = ""
     consolidate_model: str = ""
     consolidate_effort: Effort = ""
     consolidate_max_tokens: int = 32768
@@ -33,6 +37,15 @@ class Settings(NamedTuple):
     max_transcript_chars: int = 60_000
     consolidation_batch: int = 20
     max_unused_days: float = 30
+    idle_debounce: float = 180
+    consolidation_cooldown: float = 21_600
+    sessions_per_run: int = 3
+    min_session_chars: int = 80
+    max_session_age_days: float = 30
+    daily_token_budget: int = 1_000_000
+    background_sync: bool = False
+    approval_fallback: Literal["review", "deny", "auto"] = "review"
+    inject_subagents: bool = True
     inject_summary: bool = True
     max_summary_chars: int = 8000
     recall_triggers: bool = True

@@ -20,6 +20,7 @@ _LEAST = {
     "max_summary_chars": 500,
     "consolidation_batch": 1,
     "retry_limit": 1,
+    "sessions_per_run": 1,
     "extract_max_tokens": 1,
     "consolidate_max_tokens": 1,
     "model_deadline": 0.1,

@@ -1,7 +1,13 @@
+import json
 import os
+from typing import NamedTuple
 
 import pytest
 from hypothesis import HealthCheck, settings
+
+from memrepo import MemoryRepo
+from memrepo.cli import main
+from tests.scripted_model import ScriptedModel
 
 settings.register_profile(
     "seeded", derandomize=True, database=None, deadline=None, suppress_health_check=list(HealthCheck)
@@ -19,3 +25,49 @@ def home(tmp_path_factory, monkeypatch):
     monkeypatch.setenv("HOME", str(folder))
     monkeypatch.setenv("USERPROFILE", str(folder))
     return folder
+
+
+@pytest.fixture
+def project(tmp_path, monkeypatch):
+    """The folder that the user works in."""
+    folder = tmp_path / "shop"
+    folder.mkdir()
+    monkeypatch.chdir(folder)
+    return folder
+
+
+@pytest.fixture
+def repo(tmp_path, project, home, monkeypatch):
+    """Not made yet. Commands find it through MEMREPO_ROOT."""
+    monkeypatch.setenv("MEMREPO_ROOT", str(tmp_path / "memory"))
+    return MemoryRepo()
+
+
+@pytest.fixture
+def model(home, monkeypatch):
+    scripted = ScriptedModel()
+    monkeypatch.setenv("MEMREPO_BASE_URL", scripted.url)
+    monkeypatch.setenv("MEMREPO_MODEL", "scripted")
+    yield scripted
+    scripted.close()
+
+
+class Outcome(NamedTuple):
+    code: int
+    out: str
+    err: str
+
+    @property
+    def json(self):
+        return json.loads(self.out)
+
+
+@pytest.fixture
+def cli(repo, capsys):
+    """`cli("add", "Use tabs.", "--json").json`, in this process."""
+
+    def run(*arguments):
+        capsys.readouterr()
+        return Outcome(main([str(argument) for argument in arguments]), *capsys.readouterr())
+
+    return run

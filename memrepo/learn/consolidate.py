@@ -25,8 +25,6 @@ from memrepo.store.transaction import Transaction
 if TYPE_CHECKING:
     from memrepo.learn.replies import Operation
 
-FAILURE = "consolidation failure"
-
 _RELATED_EACH, _RELATED_IN_ALL, _SKILLS, _RECAPS = 6, 40, 3, 5
 _SHOWN_CHARS = 2000
 _MANY, _LARGE_SHARE = 4, 1 / 3
@@ -48,8 +46,8 @@ class Batch(NamedTuple):
 def consolidate(job: Job) -> list[Run]:
     """What is pending at the start, realm by realm, oldest first. A batch that fails stays pending."""
     with job.store.read() as index:
-        query = f"SELECT project, path FROM entries WHERE status = 'pending' AND type IN {marks(TYPES)} ORDER BY project, time, position"
-        queue = index.db.execute(query, TYPES).fetchall()
+        pending = f"status = 'pending' AND type IN {marks(TYPES)} ORDER BY project, time, position"
+        queue = index.db.execute(f"SELECT project, path FROM entries WHERE {pending}", TYPES).fetchall()
     size = job.settings.consolidation_batch
     batches = []
     for project in dict.fromkeys(project for project, _ in queue):
@@ -69,7 +67,7 @@ def consolidate(job: Job) -> list[Run]:
         if stop:
             break
     if not job.dry_run:
-        job.store.state.set(FAILURE, next((run.error for run in runs if run.failed), ""))
+        job.store.state.set_failure("consolidate", next((run.error for run in runs if run.failed), ""))
     return runs
 
 

@@ -10,6 +10,7 @@ from memrepo.learn import readings
 from memrepo.learn.readings import Reading, log_name, stamp_of
 from memrepo.learn.runs import RULES, Job, Run, record
 from memrepo.memory import clean, headline
+from memrepo.sessions import open_log
 from memrepo.sessions.transcript import Transcript
 from memrepo.store import history
 
@@ -17,37 +18,18 @@ _LARGE_LOG_BYTES = 50_000
 _BUSY_SESSIONS = 3  # in a row, after which the others wait for the next run
 
 
-def unread(job: Job, logs: Sequence[Path], *, again: bool = False) -> list[Path]:
-    """The logs that may hold something new, told without opening them."""
-    with job.store.read() as index:
-        committed = history.read_through(index)
-    known = {reading.log: reading for reading in readings.all_readings(job.store.state)}
-
-    def is_settled(log: Path) -> bool:
-        reading = known.get(log_name(log))
-        if not reading or committed.get(reading.session, 0) < reading.committed:
-            return False
-        if again and (reading.by_rules or reading.error):
-            return False
-        waits = reading.error and not reading.is_parked(job.settings.retry_limit)
-        return not waits and log.exists() and reading.stamp == stamp_of(log)
-
-    return [log for log in logs if not is_settled(log)]
-
-
 def extract(job: Job, logs: Sequence[Path], *, again: bool = False) -> list[Run]:
     """Oldest session first. One that fails stays queued, and doesn't stop the others."""
     runs, sessions = [], []
-    for log in unread(job, logs, again=again):
-        from memrepo.sessions import open_log
-
+    with job.store.read() as index:
+        logs = readings.unread(index, job.store.state, logs, job.settings.retry_limit, again=again)
+    for log in logs:
         try:
             stamp = stamp_of(log)
             sessions.append((open_log(log), stamp))
         except (LogError, OSError) as error:
-            run = Run("extract", log_name(log), "unreadable", headline(clean(str(error)), 400))
-            _finish(job, run, Reading(run.subject, run.subject, error=run.error))
-            runs.append(run)
+            runs.append(Run("extract", name := log_name(log), "unreadable", headline(clean(str(error)), 400)))
+            _finish(job, runs[-1], Reading(name, name, error=runs[-1].error))
     busy = 0
     for done, (transcript, stamp) in enumerate(sorted(sessions, key=lambda session: session[0].started), 1):
         run, failure = _extract_session(job, transcript, stamp, again)

@@ -3,13 +3,18 @@
 from __future__ import annotations
 
 import time
+from collections import defaultdict
 from collections.abc import Sequence
+from functools import partial
 
 from memrepo.memory import TRUST_RANK, Memory, Status
 from memrepo.store import layout, usage
 from memrepo.store.index import Index
 from memrepo.store.state import State
 from memrepo.store.transaction import Transaction
+
+_RESTS_ON = "it rests on {}, which is gone"
+_SAME_KEY = "superseded by {0.id}: the same key, {0.key}"
 
 
 def move_out(
@@ -24,26 +29,54 @@ def retire_dependent_skills(tx: Transaction, gone: Sequence[Memory], sparing: Se
     """A skill repeats the memories that it rests on, so it can't outlive one."""
     ids, spared = {memory.id for memory in gone}, {memory.id for memory in sparing}
     return [
-        tx.put(skill._replace(status="retired", reason=f"it rests on {min(lost)}, which is gone"))
+        tx.put(skill._replace(status="retired", reason=_RESTS_ON.format(min(lost))))
         for skill in tx.index.memories(list({memory.project for memory in gone}), types=["skill"])
         if (lost := ids.intersection(skill.merged)) and skill.id not in spared and not skill.pinned
     ]
 
 
-def bring_back(tx: Transaction, memory: Memory) -> Memory:
-    """To where it was, except that a person's restoring it settles what was pending."""
+def bring_back(tx: Transaction, memory: Memory) -> list[Memory]:
+    """The memory where it was, then the skills that left with it. What was retired while pending is settled."""
     place = layout.locate(memory.path)
-    status: Status = "review" if place and place.home == "review" else "active"
-    return tx.put(memory._replace(status=status, reason="", replaced_by=""))
-
-
-def displaced_by_key(index: Index, memory: Memory) -> list[Memory]:
-    """The live memories that this one's key supersedes."""
-    return [
-        other
-        for other in index.with_key(memory.project, memory.key)
-        if other.id != memory.id and not other.pinned and TRUST_RANK[other.trust] <= TRUST_RANK[memory.trust]
+    home = place.home if place else "active"
+    status = "active" if home == "pending" and memory.status == "retired" else home
+    skills = [
+        skill
+        for skill in tx.index.memories([memory.project], ["retired"], ["skill"])
+        if skill.reason == _RESTS_ON.format(memory.id)
     ]
+    restored = [memory._replace(status=status), *(skill._replace(status="active") for skill in skills)]
+    return [tx.put(each._replace(reason="", replaced_by="")) for each in restored]
+
+
+def supersede_by_key(tx: Transaction, memory: Memory, sparing: Sequence[Memory] = ()) -> list[Memory]:
+    """Retire the live memories that have this one's key."""
+    spared = {memory.id, *(other.id for other in sparing)}
+    holders = tx.index.with_key(memory.project, memory.key)
+    outdated = [other for other in holders if other.id not in spared and _may_supersede(memory, other)]
+    return move_out(tx, outdated, "retired", _SAME_KEY.format(memory), memory.id) if outdated else []
+
+
+def settle_keys(tx: Transaction, arriving: Sequence[Memory]) -> list[Memory]:
+    """Many new memories, with each retired that a later one's key supersedes. Stored ones are retired too."""
+    by_key = defaultdict(list)
+    for memory in arriving:
+        if memory.key and memory.live:
+            by_key[memory.project, memory.key].append(memory)
+    retired = {}
+    for (project, key), group in by_key.items():
+        *older, latest = sorted([*tx.index.with_key(project, key), *group], key=lambda memory: memory.order)
+        for other in filter(partial(_may_supersede, latest), older):
+            reason = _SAME_KEY.format(latest)
+            if other.path:
+                move_out(tx, [other], "retired", reason, latest.id)
+            else:
+                retired[other.id] = other._replace(status="retired", reason=reason, replaced_by=latest.id)
+    return [retired.get(memory.id, memory) for memory in arriving]
+
+
+def _may_supersede(memory: Memory, other: Memory) -> bool:
+    return not other.pinned and TRUST_RANK[other.trust] <= TRUST_RANK[memory.trust]
 
 
 def aged_out(index: Index, state: State, max_unused_days: float) -> list[Memory]:

@@ -8,10 +8,9 @@ from collections.abc import Iterable, Iterator
 from typing import Any, NamedTuple
 
 from memrepo.memory import clean
-from memrepo.redaction import find_secrets
+from memrepo.redaction import REDACTED, find_secrets, redact
 from memrepo.sessions.transcript import Event
 
-_MARK = "[REDACTED]"
 _OUTPUT_CHARS, _ARGUMENT_CHARS, _COMMAND_CHARS, _ASSISTANT_CHARS = 2400, 800, 2000, 6000
 _MARGIN = 4000  # read past a cut, so that a secret which straddles it is still recognised
 _EVENT_OVERHEAD = 60
@@ -39,11 +38,12 @@ class _Redactor:
             value = text[secret.start : secret.end]
             if len(value) >= 8 and not value.isalpha() and len(self._seen) < _REMEMBERED_SECRETS:
                 self._seen[value] = None
-            pieces += [text[end : secret.start], _MARK]
+            pieces += [text[end : secret.start], REDACTED]
             end = secret.end
-        text = "".join([*pieces, text[end:]])
+        if pieces:
+            text = redact("".join([*pieces, text[end:]]))
         for value in self._seen:
-            text = text.replace(value, _MARK)
+            text = text.replace(value, REDACTED)
         return text
 
     def ends(self, text: str, limit: int) -> str:

@@ -2,9 +2,12 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 
+from memrepo.store import history
+from memrepo.store.index import Index
 from memrepo.store.state import State
 
 
@@ -34,8 +37,21 @@ def log_name(log: Path) -> str:
     return str(log).encode(errors="backslashreplace").decode()
 
 
-def all_readings(state: State) -> list[Reading]:
-    return [Reading(*row) for row in state.db.execute("SELECT * FROM readings")]
+def unread(index: Index, state: State, logs: Sequence[Path], retry_limit: int, *, again: bool = False) -> list[Path]:
+    """The logs that may hold something new, told without opening them."""
+    committed = history.read_through(index) if logs else {}
+    known = {row[1]: Reading(*row) for row in state.db.execute("SELECT * FROM readings")} if logs else {}
+
+    def is_settled(log: Path) -> bool:
+        reading = known.get(log_name(log))
+        if not reading or committed.get(reading.session, 0) < reading.committed:
+            return False
+        if again and (reading.by_rules or reading.error):
+            return False
+        waits = reading.error and not reading.is_parked(retry_limit)
+        return not waits and log.exists() and reading.stamp == stamp_of(log)
+
+    return [log for log in logs if not is_settled(log)]
 
 
 def reading_of(state: State, session: str) -> Reading | None:
@@ -44,7 +60,9 @@ def reading_of(state: State, session: str) -> Reading | None:
 
 
 def failed_readings(state: State) -> list[Reading]:
-    return [Reading(*row) for row in state.db.execute("SELECT * FROM readings WHERE error != ''")]
+    """Not those whose log is gone: nothing can be done about them."""
+    failed = (Reading(*row) for row in state.db.execute("SELECT * FROM readings WHERE error != ''"))
+    return [reading for reading in failed if Path(reading.log).exists()]
 
 
 def save(state: State, reading: Reading) -> None:

@@ -15,9 +15,7 @@ from memrepo.rendering import render
 from memrepo.store import layout
 from memrepo.store.transaction import Transaction
 
-_NAME = re.compile(r"[a-z0-9]+(?:-[a-z0-9]+)*")
 _FILE = re.compile(rf"(?:{'|'.join(layout.SKILL_FOLDERS)})(?:/[A-Za-z0-9_][A-Za-z0-9_.-]{{0,60}}(?<!\.)){{1,3}}")
-_WINDOWS_DEVICE = re.compile(r"(?:^|/)(?:con|prn|aux|nul|com\d|lpt\d)(?:$|[./])", re.IGNORECASE)
 _SCRIPT = re.compile(r"^scripts/|\.(?:sh|bash|zsh|py|js|mjs|ts|rb|pl|ps1|bat|cmd)$", re.IGNORECASE)
 _MAX_FILES, _MAX_CHARS = 10, 20_000
 
@@ -80,14 +78,14 @@ def store_skill(tx: Transaction, draft: Draft, sources: Sequence[Memory], known:
 
 
 def _check_form(draft: Draft, files: Mapping[str, str]) -> None:
-    if not _NAME.fullmatch(draft.name[:65]) or len(draft.name) > 64 or _WINDOWS_DEVICE.search(draft.name):
+    if not layout.is_skill_name(draft.name):
         raise Rejected("a skill's name is at most 64 lower-case letters, digits and dashes")
     if not draft.description or not any(draft.steps):
         raise Rejected("a skill needs a description and steps")
     lowered = [path.lower() for path in files]
     for path in files:
         clashes = lowered.count(path.lower()) > 1 or any(other.startswith(f"{path.lower()}/") for other in lowered)
-        if not _FILE.fullmatch(path) or _WINDOWS_DEVICE.search(path) or clashes:
+        if not _FILE.fullmatch(path) or not layout.is_portable(path) or clashes:
             raise Rejected(f"{headline(path)} is not a plain path under {', '.join(layout.SKILL_FOLDERS)}")
     if (
         len(files) > _MAX_FILES

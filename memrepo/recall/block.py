@@ -15,7 +15,7 @@ _SHORTEST_CUT = 240  # a memory is cut no shorter: what is left must still say s
 
 class Hit(NamedTuple):
     memory: Memory
-    channel: str  # update, chain, trigger, failure, prompt, rule or cold-start
+    channel: str  # update, chain, trigger, action, failure, prompt, rule or cold-start
     reason: str
 
 

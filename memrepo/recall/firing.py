@@ -30,13 +30,14 @@ BROAD, COMMON, SPECIFIC = 1, 2, 4
 
 _BROAD = EVERYDAY.union(
     (f"tool:{name}" for name in words("bash shell edit write read grep glob")),
-    (f"file:{name}/" for name in COMMON_FOLDERS),
+    (f"file:{name}/" for name in words("src lib app apps packages test tests home usr bin tmp")),
     (f"file:*.{name}" for name in words("py js jsx ts tsx go rs java rb c cpp md json")),
     ("file:readme", "file:readme.md"),
     (f"cmd:git {name}" for name in words("status diff log show add branch")),
 )
 _COMMON = frozenset().union(
     (f"cmd:{program}" for program in SUBCOMMANDS),
+    (f"file:{name}/" for name in COMMON_FOLDERS),
     (
         f"err:{name}"
         for name in words(
@@ -134,8 +135,11 @@ class Firing:
         if kind == "err":
             return strength == SPECIFIC or (self.sizes[trigger] == 1 and not _gives_message(name, text))
         if kind == "file":
-            is_alone = place == "call" and len(memory.triggers) == 1
-            return place != "result" and (strength == SPECIFIC or place == "edit" or is_alone)
+            is_one_file = "*" not in name and not name.endswith("/")
+            if place == "result":  # a traceback passes through many folders
+                return is_one_file and strength == SPECIFIC
+            is_alone = place == "call" and len(memory.triggers) == 1 and (is_one_file or self.signals.failed)
+            return strength == SPECIFIC or place == "edit" or is_alone
         if place == "prompt" and " " not in name:  # to name a program is not to run it
             return False
         has_narrower = any(other.startswith(f"{trigger} ") for other in memory.triggers)

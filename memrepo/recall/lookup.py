@@ -6,7 +6,7 @@ import json
 from collections.abc import Iterable, Iterator, Sequence
 from fnmatch import fnmatchcase
 from functools import reduce
-from itertools import pairwise
+from itertools import chain, islice, pairwise
 from operator import or_
 from typing import NamedTuple
 
@@ -89,17 +89,17 @@ def docs_at(index: Index, paths: Iterable[str]) -> list[int]:
 
 def holding_most(index: Index, terms: Sequence[str], realms: Sequence[str]) -> list[int]:
     """The live entries that hold the most of the terms, and at least two. Of equals, the latest."""
-    at_least = [_with_any(index, "project", realms) & _with_any(index, "status", LIVE)]
+    at_least = [_live(index, realms)]
     for term in terms:
         holders = postings.holders(index.db, term)
         at_least = [at_least[0], *(more | fewer & holders for fewer, more in pairwise([*at_least, 0]))]
-    docs: dict[int, None] = {}
-    for members in reversed(at_least[2:]):
-        while members and len(docs) < _MAX_HOLDING:
-            doc = members.bit_length() - 1
-            docs[doc] = None
-            members ^= 1 << doc
-    return list(docs)
+    docs = chain.from_iterable(_latest(fewer ^ more) for more, fewer in pairwise([0, *reversed(at_least[2:])]))
+    return list(islice(docs, _MAX_HOLDING))
+
+
+def holding_any(index: Index, terms: Sequence[str], realms: Sequence[str], limit: int) -> list[int]:
+    """The latest live entries that hold one of the terms."""
+    return list(islice(_latest(_union(index, terms) & _live(index, realms)), limit))
 
 
 def read(index: Index, docs: Iterable[int], realms: Sequence[str]) -> list[Entry]:
@@ -112,8 +112,19 @@ def read(index: Index, docs: Iterable[int], realms: Sequence[str]) -> list[Entry
     return [entry for entry in entries if entry.memory.injectable and entry.memory.project in realms]
 
 
-def _with_any(index: Index, facet: str, values: Iterable[str]) -> int:
-    return reduce(or_, (postings.holders(index.db, postings.facet(facet, value)) for value in values), 0)
+def _live(index: Index, realms: Sequence[str]) -> int:
+    within = _union(index, [postings.facet("project", realm) for realm in realms])
+    return within & _union(index, [postings.facet("status", status) for status in LIVE])
+
+
+def _union(index: Index, terms: Sequence[str]) -> int:
+    return reduce(or_, (postings.holders(index.db, term) for term in terms), 0)
+
+
+def _latest(members: int) -> Iterator[int]:
+    while members:
+        yield (doc := members.bit_length() - 1)
+        members ^= 1 << doc
 
 
 def _array(values: Iterable[object]) -> str:

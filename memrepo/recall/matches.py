@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from memrepo.memory import TYPES, Memory
 from memrepo.recall import lookup
+from memrepo.recall.firing import SPECIFIC, weight
 from memrepo.recall.relevance import Wording
 from memrepo.store.index import Index
 
@@ -43,14 +44,20 @@ def failure_matches(index: Index, realms: Sequence[str], wording: Wording) -> li
 
 
 def _needed(mass: float) -> float:
-    """The more that a step says, the more it shares with some memory by chance."""
-    return 0.85 + 0.5 * math.log(max(mass, 1))
+    """The more that a step says, the more it shares with some memory by chance. Of a few words, most must agree."""
+    return min(0.85 + 0.5 * math.log(max(mass, 1)), max(0.56 * mass, 0.7))
+
+
+def _agreement(wording: Wording, entry: lookup.Entry) -> float:
+    """`Permission denied` is no more telling for being two words."""
+    stock = [trigger for trigger in entry.memory.triggers if trigger.startswith("err:") and weight(trigger) < SPECIFIC]
+    return wording.agreement(entry, aside=stock)
 
 
 def _best(wording: Wording, entries: list[lookup.Entry], needed: float, source: str) -> list[Match]:
-    scored = sorted(((wording.agreement(entry), entry) for entry in entries), key=lambda pair: -pair[0])
+    scored = sorted(((_agreement(wording, entry), entry) for entry in entries), key=lambda pair: -pair[0])
     return [
-        Match(entry.memory, score >= needed, f"{source} shares its words: {wording.shared_words(entry)}.")
+        Match(entry.memory, score >= needed, f"{source} shares its words: {', '.join(wording.shared(entry)[:5])}.")
         for score, entry in scored
-        if score >= max(needed * _RELATED, scored[0][0] * _NEAR_THE_BEST)
+        if score >= max(needed * (_RELATED if len(wording.shared(entry)) > 1 else 1), scored[0][0] * _NEAR_THE_BEST)
     ]

@@ -9,6 +9,7 @@ from typing import NamedTuple
 from memrepo.config import Settings
 from memrepo.memory import RULE_TYPES, TYPES, Memory
 from memrepo.recall import block, lookup
+from memrepo.recall.actions import about_actions
 from memrepo.recall.block import ORDER, Hit, Room
 from memrepo.recall.firing import CROWD, Fired, Firing
 from memrepo.recall.matches import Match, failure_matches, prompt_matches
@@ -189,6 +190,8 @@ class _Turn:
             worded += [Hit(match.memory, "failure", match.reason) for match in matches]
         triggered = {f.memory.id: Hit(f.memory, "trigger", f.reason) for f in fired}
         hits = {hit.memory.id: hit for hit in worded} | triggered
+        for memory, command in about_actions(self.index, self.realms, self.signals.names) if by_triggers else ():
+            hits.setdefault(memory.id, Hit(memory, "action", f"It speaks of what `{command}` does."))
         for id in (*self.session.recalled, *(f.memory.id for f in chain.members)):
             hits.pop(id, None)
         return chain, list(hits.values())

@@ -2,40 +2,41 @@
 
 from __future__ import annotations
 
-from memrepo.language.compare import overlap
-from memrepo.language.prose import sentences
-from memrepo.memory import TYPES, USER, Memory, fold
-from memrepo.recall.search import Filters, rank
+from memrepo.memory import TYPES, USER, Memory
 from memrepo.store.index import Index
 
 _GAP = "[forgotten]"
+_GONE = ("retired", "removed")
 
 
-def without_forgotten(index: Index, recap: Memory) -> Memory:
+def without_forgotten(index: Index, entry: Memory) -> Memory:
     """Computed from HEAD each time, so a removal needs no edit of the recap, and a restore brings it back."""
-    realms = (USER, recap.project)
-    if not index.count(realms, ("retired", "removed")):
-        return recap
-    similar = rank(index.db, f"{recap.title}\n{recap.text}", Filters(realms, ("retired", "removed"), TYPES), 20)
-    candidates = [*index.of_session(recap.session), *(match.memory for match in similar)]
+    realms = (USER, entry.project)
+    if entry.type != "recap" or not index.count(realms, ("retired", "removed")):
+        return entry
+    from memrepo.recall.search import Filters, rank
+
+    similar = rank(index.db, f"{entry.title}\n{entry.text}", Filters(realms, _GONE, TYPES), 20)
+    candidates = [*index.of_session(entry.session), *(match.memory for match in similar)]
     gone = [memory for memory in candidates if memory.type in TYPES and _is_forgotten(index, memory)]
+    if not gone:
+        return entry
+    from memrepo.store.masking import mask
 
-    def repeats(sentence: str) -> bool:
-        for memory in gone:
-            # Its own session's recap is likely to say it in other words.
-            enough = 0.5 if memory.session == recap.session else 0.75
-            for said in filter(None, (memory.text, memory.quote)):
-                if fold(said) in fold(sentence) or max(overlap(said, sentence), overlap(sentence, said)) >= enough:
-                    return True
-        return False
+    title, text = (mask(part, entry.session, gone, _GAP) for part in (entry.title, entry.text))
+    return entry._replace(title=title, text=text)
 
-    def masked(text: str) -> str:
-        for start, end in reversed(sentences(text)):
-            if repeats(text[start:end]):
-                text = f"{text[:start]}{_GAP}{text[end:]}"
-        return text
 
-    return recap._replace(title=masked(recap.title), text=masked(recap.text)) if gone else recap
+def searchable(index: Index, entry: Memory, query: str) -> Memory | None:
+    """The entry as a hit shows it; None if the query matched only what is forgotten."""
+    from memrepo.recall.query import query_terms, shorten
+
+    shown = without_forgotten(index, entry)
+    if shown == entry:
+        return entry
+    asked = set(query_terms(shorten(query)))
+    before, after = (asked.intersection(query_terms(f"{e.title}\n{e.text}".replace(_GAP, " "))) for e in (entry, shown))
+    return shown if 2 * len(after) > len(before) else None
 
 
 def _is_forgotten(index: Index, memory: Memory) -> bool:

@@ -72,9 +72,10 @@ class Wording:
             before, place = term, at
         return total * math.pow(min(1, _USUAL_TERMS / len(entry.terms)), 0.25)
 
-    def shared_words(self, entry: Entry) -> str:
+    def shared(self, entry: Entry) -> list[str]:
+        """The step's own words that it holds, the most telling first."""
         shared = sorted(self.weights.keys() & entry.terms, key=lambda term: (-self.weights[term], term))
-        return ", ".join(self.spellings[term] for term in shared[:5])
+        return [self.spellings[term] for term in shared]
 
     def _read(self, word: str) -> Iterator[str]:
         """Its terms, each noted with its weight. One that no memory holds is empty."""
@@ -112,8 +113,11 @@ def _words(run: str) -> tuple[str, ...]:
     if run.isascii():
         is_short = len(run) < 3 and not (len(run) == 2 and run.isupper())
         return () if is_short or len(run) > 60 or not _plain_weight(run) else (run,)
-    pairs = (first + second for first, second in pairwise(run) if PARTICLES.isdisjoint((first, second)))
-    return tuple(pair for pair in pairs if pair not in FILLER)
+    pairs = ["" if first in PARTICLES or second in PARTICLES else first + second for first, second in pairwise(run)]
+    known = [False, *(pair in FILLER or pair in EVERYDAY for pair in pairs), False]
+    # A pair that overlaps a known word mostly straddles two words.
+    kept = (pair for at, pair in enumerate(pairs) if known[at + 1] or not (known[at] or known[at + 2]))
+    return tuple(pair for pair in kept if pair and pair not in FILLER)
 
 
 @lru_cache(maxsize=1 << 13)
@@ -144,4 +148,5 @@ def _is_name(term: str, text: str) -> bool:
         return True
     written = text[at : at + len(term)]
     starts_sentence = at == 0 or text[at - 2 : at] == ". "
-    return term.isascii() and not written.isdigit() and not written[starts_sentence:].islower()
+    among_chinese = not text[max(at - 2, 0) : at].isascii()
+    return term.isascii() and not written.isdigit() and (among_chinese or not written[starts_sentence:].islower())

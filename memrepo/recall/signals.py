@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Mapping
+from itertools import permutations
 from typing import Any, NamedTuple
 
 from memrepo.language.patterns import lazy, words
@@ -11,7 +12,7 @@ from memrepo.triggers import triggers_of
 from memrepo.triggers.commands import Command, commands
 from memrepo.triggers.failures import is_error_name, phrase_words
 from memrepo.triggers.filenames import is_path, normal_path, without_position
-from memrepo.triggers.programs import SCRIPT_RUNNERS, TARGET_RUNNERS
+from memrepo.triggers.programs import SCRIPT_RUNNERS, TARGET_RUNNERS, UTILITIES
 
 _COMMAND_END_CHARS = 3000
 _PROMPT_END_CHARS = 4000
@@ -195,8 +196,20 @@ def _command_names(command: Command) -> Iterator[str]:
         forms.append(named[1:] if named[:1] == ["run"] else ["run", *named] if named else [])
     if command.program in TARGET_RUNNERS:
         forms += [[target.rpartition(":")[2]] for target in named]
+    if command.program == "docker" and named[:1] in (["buildx"], ["image"], ["container"]):
+        forms.append(named[1:])
+    flags = _flag_spellings(command)
     for form in forms:
         for size in range(len(form) + 1):
             name = " ".join([f"cmd:{command.program}", *form[:size]])
             yield name
-            yield from (f"{name} {flag}" for flag in command.flags[:8])
+            yield from (f"{name} {flag}" for flag in flags)
+
+
+def _flag_spellings(command: Command) -> list[str]:
+    """`rm -fr` and `rm -r -f` are `rm -rf` too."""
+    flags = command.flags[:8]
+    if command.program not in UTILITIES:
+        return flags
+    letters = "".join(flag[1:] for flag in flags if flag[1:].isalpha())[:4]
+    return flags + ["-" + "".join(some) for size in (1, 2) for some in permutations(letters, size)]

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import hashlib
 import re
 from typing import Any, NamedTuple
 
@@ -10,9 +9,9 @@ import yaml
 
 from memrepo.errors import InputError
 from memrepo.language.classify import memory_type
-from memrepo.memory import ID_PATTERN, TRUST_RANK, TYPES, Memory, clean, headline, new_id, parse_date
+from memrepo.memory import TRUST_RANK, TYPES, Memory, clean, headline, parse_date
 from memrepo.rendering import render, yaml_value
-from memrepo.store.layout import Place, lineage
+from memrepo.store.layout import Place, id_for, lineage
 from memrepo.triggers import normal_trigger, triggers_of
 
 MAX_FILE_BYTES = 1_000_000
@@ -152,8 +151,7 @@ def _defaults(path: str, place: Place, text: str, fields: dict[str, _Field]) -> 
     given = {name for name, field in fields.items() if field.values or field.is_list}
     values: dict[str, Any] = {}
     if "id" not in given:
-        stem = lineage(path)
-        values["id"] = stem if re.fullmatch(ID_PATTERN, stem) else new_id(hashlib.sha256(stem.encode()).digest())
+        values["id"] = id_for(lineage(path))
     if place.kind != "memory":
         values["type"] = place.kind
     elif "type" not in given:

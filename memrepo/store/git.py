@@ -14,7 +14,7 @@ from memrepo.memory import headline
 EMPTY_TREE = "4b825dc642cb6eb9a060e54bf8d69288fbee4904"
 AUTHOR_NAME, AUTHOR_EMAIL = "memrepo", "memrepo@localhost"
 
-_BLOBS_PER_CALL = 20_000
+_BLOBS_PER_CALL = 2000
 _NO_WINDOW = 0x08000000 if os.name == "nt" else 0
 _OWN_SETTINGS = {
     "core.hooksPath": os.devnull,
@@ -78,15 +78,19 @@ def run_program(
         command, cwd=folder, env=environment, input=stdin, capture_output=True, creationflags=_NO_WINDOW
     )
     if done.returncode and check:
-        cause = headline(done.stderr.decode(errors="replace"), 300)
-        raise StoreError(f"git {command[1]} failed in {folder}: {cause}; run `memrepo doctor`")
+        cause = headline(done.stderr[-300:].decode(errors="replace"), 300)
+        raise StoreError(f"{Path(command[0]).stem} {command[1]} failed in {folder}: {cause}; run `memrepo doctor`")
     return b"" if done.returncode else done.stdout
 
 
-def ask_checkout(folder: Path, *arguments: str) -> str:
+def ask_checkout(folder: Path, *arguments: str, variables: Mapping[str, str] | None = None) -> str:
     """Read something from one of the user's own repositories, under their own settings."""
     command = [_executable(), "-c", "safe.directory=*", *arguments]
-    return run_program(command, folder, {}, check=False).decode(errors="replace")
+    return run_program(command, folder, variables or {}, check=False).decode(errors="replace")
+
+
+def version() -> str:
+    return ask_checkout(Path(__file__).parent, "version").strip()
 
 
 def blob_id(content: bytes) -> str:

@@ -84,9 +84,10 @@ def follow(db: sqlite3.Connection, git: Git, old: str, new: str) -> None:
         record(db, commit, int(time), author, message, paths)
 
 
-def commits(index: Index, clause: str, *values: object, limit: int = -1) -> list[Commit]:
+def commits(index: Index, clause: str, *values: object, limit: int = -1, offset: int = 0) -> list[Commit]:
     """Newest first."""
-    rows = index.db.execute(f"SELECT * FROM commits WHERE {clause} ORDER BY seq DESC LIMIT ?", (*values, limit))
+    newest = f"SELECT * FROM commits WHERE {clause} ORDER BY seq DESC LIMIT ? OFFSET ?"
+    rows = index.db.execute(newest, (*values, limit, offset))
     query = "SELECT name, group_concat(value, ', ') FROM trailers WHERE seq = ? GROUP BY name"
     return [Commit._make((*row, dict(index.db.execute(query, (seq,))))) for seq, *row in rows.fetchall()]
 
@@ -100,8 +101,9 @@ def search(
     since: float = 0,
     until: float = float("inf"),
     limit: int = -1,
+    offset: int = 0,
 ) -> list[Commit]:
-    clauses: list[str] = ["time >= ? AND time < ?"]
+    clauses: list[str] = ["+time >= ? AND +time < ?"]
     values: list[object] = [since, until]
     if projects is not None:
         touched = "EXISTS (SELECT 1 FROM touches t WHERE t.seq = commits.seq"
@@ -112,7 +114,17 @@ def search(
         by_memory = f"SELECT seq FROM touches WHERE lineage IN {marks(names)}"
         clauses.append(f"seq IN ({by_memory} UNION SELECT seq FROM trailers WHERE name = ? AND value = ?)")
         values += [*names, SESSION, session]
-    return commits(index, " AND ".join(clauses), *values, limit=limit)
+    return commits(index, " AND ".join(clauses), *values, limit=limit, offset=offset)
+
+
+def touched(index: Index, commit: Commit, projects: Sequence[str] | None, limit: int) -> list[Memory]:
+    """Some memories that a commit added, changed or moved: as they read today, with the status that it gave them."""
+    realms = "" if projects is None else f"AND project IN {marks(projects)}"
+    query = f"SELECT lineage, status, arrived FROM touches WHERE seq = (SELECT seq FROM commits WHERE id = ?) {realms}"
+    rows = index.db.execute(f"{query} LIMIT ?", (commit.id, *(projects or ()), limit * 2)).fetchall()
+    statuses = {lineage: status for lineage, status, _ in sorted(rows, key=lambda row: row[2])}
+    found = ((index.find(layout.id_for(lineage)), status) for lineage, status in statuses.items())
+    return [memory._replace(status=status) for memory, status in found if memory][:limit]
 
 
 def arrival(index: Index, memory: Memory) -> float:

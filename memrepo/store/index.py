@@ -58,17 +58,18 @@ class Index:
         statuses: Sequence[Status] = LIVE,
         types: Sequence[str] = TYPES,
         limit: int = -1,
+        offset: int = 0,
     ) -> list[Memory]:
         """Newest first. With no `projects`, those of every realm."""
         realms = "" if projects is None else f"AND project IN {marks(projects)}"
         clause = f"status IN {marks(statuses)} AND type IN {marks(types)} {realms}"
-        order = "ORDER BY time DESC, session DESC, position DESC, path LIMIT ?"
-        return list(self.select(f"{clause} {order}", *statuses, *types, *(projects or ()), limit))
+        order = "ORDER BY time DESC, session DESC, position DESC, path LIMIT ? OFFSET ?"
+        return list(self.select(f"{clause} {order}", *statuses, *types, *(projects or ()), limit, offset))
 
-    def with_text(self, text: str) -> list[Memory]:
-        """Exact duplicates, in every realm and status."""
-        wanted = fingerprint(text)
-        return [memory for memory in self.select("checksum = ?", checksum(text)) if fingerprint(memory.text) == wanted]
+    def with_text(self, text: str, session: str | None = None) -> list[Memory]:
+        """Exact duplicates, in every realm and status; of one session, if it is named."""
+        found = self.select("checksum = ? AND +session = coalesce(?, session)", checksum(text), session)
+        return [memory for memory in found if fingerprint(memory.text) == fingerprint(text)]
 
     def with_key(self, project: str, key: str) -> list[Memory]:
         return [memory for memory in self.select("project = ? AND key = ? AND key != ''", project, key) if memory.live]
@@ -87,11 +88,10 @@ class Index:
         row = self.db.execute("SELECT blob FROM files WHERE path = ?", (path,)).fetchone()
         return row[0] if row else ""
 
-    def files_under(self, folder: str) -> dict[str, str]:
+    def files_under(self, folder: str, limit: int = -1) -> dict[str, str]:
         """Path to blob."""
-        return dict(
-            self.db.execute("SELECT path, blob FROM files WHERE path > ? AND path < ?", (f"{folder}/", f"{folder}0"))
-        )
+        query = "SELECT path, blob FROM files WHERE path > ? AND path < ? LIMIT ?"
+        return dict(self.db.execute(query, (f"{folder}/", f"{folder}0", limit)))
 
     def problems(self) -> dict[str, str]:
         """Committed files that can't be read, each with the cause."""

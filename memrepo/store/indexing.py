@@ -68,16 +68,12 @@ def catch_up(db: sqlite3.Connection, git: Git) -> None:
 
 
 def check_format(git: Git, commit: str) -> None:
-    import yaml
-
-    source = git.run("cat-file", "blob", f"{commit}:{layout.FORMAT_FILE}", check=False)
-    try:
-        version = int(yaml.safe_load(source)["format"])
-    except (yaml.YAMLError, TypeError, KeyError, ValueError):
+    version = layout.format_of(git.run("cat-file", "blob", f"{commit}:{layout.FORMAT_FILE}", check=False))
+    if version is None:
         raise StoreError(
             f"{git.root} is a git repository but not a memory repo (HEAD has no {layout.FORMAT_FILE} with a "
             "`format`); choose another folder with --root, or restore that file"
-        ) from None
+        )
     if version > layout.FORMAT:
         raise StoreError(
             f"{git.root} has format version {version}, newer than the {layout.FORMAT} that this memrepo reads; "

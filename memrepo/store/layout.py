@@ -6,7 +6,7 @@ import re
 import time
 from typing import NamedTuple
 
-from memrepo.memory import ID_PATTERN, USER, Memory, Status
+from memrepo.memory import ID_PATTERN, USER, Memory, Status, new_id
 
 FORMAT = 1
 FORMAT_FILE = "memrepo.yaml"
@@ -17,6 +17,7 @@ SKILL_FILE = "SKILL.md"
 SKILL_FOLDERS = ("scripts", "templates", "examples")
 USAGE_FOLDER = "usage"
 
+_TOP_FILES = (FORMAT_FILE, ".gitignore", ".gitattributes", "README.md")
 _GONE: dict[str, Status] = {".retired": "retired", ".tombstones": "removed"}
 _HOMES: dict[str, tuple[Status, str]] = {
     "memories": ("active", "memory"),
@@ -84,6 +85,56 @@ def lineage(path: str) -> str:
         return found[1]
     place = locate(path)
     return f"{place.project}/{place.kind}/{place.name}" if place else ""
+
+
+def id_for(lineage: str) -> str:
+    """The id of a file that states none."""
+    if re.fullmatch(ID_PATTERN, lineage):
+        return lineage
+    import hashlib
+
+    return new_id(hashlib.sha256(lineage.encode()).digest())
+
+
+def format_of(content: bytes) -> int | None:
+    """The version that the format file states."""
+    stated = re.search(rb"""^(?:\xef\xbb\xbf)?format: +["']?(\d{1,9})\b""", content, re.MULTILINE)
+    return int(stated[1]) if stated else None
+
+
+def belongs(path: str) -> bool:
+    """Whether the layout has a place for a tracked file at this path."""
+    project, name = split_realm(path)
+    if locate(path) or skill_of(path) or name in VIEWS:
+        return not re.search(r"(?:^|/)\.(?!retired/|tombstones/)", path)
+    if project:
+        return name == IDENTITY_FILE and not project.startswith(".")
+    return path in _TOP_FILES or bool(re.fullmatch(rf"{USAGE_FOLDER}/\w+\.tsv", path))
+
+
+def is_fixed_name(name: str) -> bool:
+    """Whether a folder or a file has this name from the layout, and not from anybody's text."""
+    fixed = (*_GONE, *_HOMES, *_TOP_FILES, *VIEWS, *SKILL_FOLDERS, "projects", IDENTITY_FILE, SKILL_FILE, USAGE_FOLDER)
+    return name in fixed or bool(re.fullmatch(r"\d{4}-\d\d", name))
+
+
+def is_portable(path: str) -> bool:
+    """Whether every system can check it out."""
+    device = r"(?:^|/)(?:con|prn|aux|nul|com\d|lpt\d)(?:$|[./])"
+    return not re.search(rf'[\x00-\x1f\ufffd<>:"\\|?*]|[. ](?:/|$)|{device}', path, re.IGNORECASE)
+
+
+def is_skill_name(name: str) -> bool:
+    return len(name) <= 64 and bool(re.fullmatch("[a-z0-9]+(?:-[a-z0-9]+)*", name)) and is_portable(name)
+
+
+def skill_of(path: str) -> str:
+    """The path of the SKILL.md that a supporting file belongs to; empty for any other file."""
+    for supporting in re.finditer(rf"/(?={'/|'.join(SKILL_FOLDERS)}/)", path):
+        place = locate(skill := f"{path[: supporting.end()]}{SKILL_FILE}")
+        if place and place.kind == "skill":
+            return skill
+    return ""
 
 
 def slug(text: str, limit: int = 40) -> str:

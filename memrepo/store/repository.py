@@ -28,6 +28,7 @@ class Store:
         self.local = self.git.folder / "memrepo"
         self.journal = self.local / "journal"  # a commit that may not be checked out yet
         self.purge_request = self.local / "purge"  # a purge that may not be finished
+        self.learn_lock = self.local / "learn.lock"  # held while sessions are extracted or consolidated
         self._index = Database(self.local / "index.sqlite")
         self._state = Database(self.local / "state.db")
 
@@ -55,6 +56,7 @@ class Store:
         if not self._open():
             self.root.mkdir(mode=0o700, parents=True, exist_ok=True)
             self.local.mkdir(parents=True, exist_ok=True)
+            self.close()  # until now they could only be in memory
         with file_lock(self.local / "write.lock", wait):
             recover(self)
             if not self.exists:
@@ -65,10 +67,14 @@ class Store:
                 finish_purge(self)
             yield Transaction(self)
 
-    def current_index(self) -> Index:
+    def index_connection(self) -> sqlite3.Connection:
         db, is_new = self._index.connect()
         if is_new:
             indexing.prepare(db)
+        return db
+
+    def current_index(self) -> Index:
+        db = self.index_connection()
         if (head := indexing.indexed_head(db)) != self.git.head():
             indexing.catch_up(db, self.git)
             head = indexing.indexed_head(db)

@@ -55,6 +55,7 @@ CREATE TABLE commits (
     seq INTEGER PRIMARY KEY AUTOINCREMENT, id TEXT NOT NULL UNIQUE, time INTEGER NOT NULL,
     author TEXT NOT NULL, subject TEXT NOT NULL, operation TEXT NOT NULL
 );
+CREATE INDEX commits_by_time ON commits (time);
 CREATE TABLE trailers (seq INTEGER, name TEXT, value TEXT, PRIMARY KEY (seq, name, value)) WITHOUT ROWID;
 CREATE INDEX trailers_by_value ON trailers (name, value);
 CREATE TABLE touches (

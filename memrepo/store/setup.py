@@ -32,7 +32,7 @@ def create(store: Store) -> None:
         lock.unlink()
     store.git.run("init", "--quiet", "--template=", "--initial-branch=main")
     store.git.run("config", "core.bare", "false")
-    _configure(store)
+    configure(store)
     tx = Transaction(store)
     for path, template in _FIRST_FILES.items():
         tx.write(path, render(f"files/{template}", format=layout.FORMAT).encode())
@@ -45,27 +45,28 @@ def adopt(store: Store) -> None:
         if not store.local.is_dir():
             with suppress(PermissionError):  # a clone that belongs to somebody else
                 store.root.chmod(0o700)
-            _configure(store)
+            configure(store)
             store.local.mkdir()
 
 
-def _configure(store: Store) -> None:
+def configure(store: Store) -> None:
     """Our settings are a file that git includes, so that the user's own stay as they are."""
     (store.git.folder / "memrepo.config").write_bytes(render("files/gitconfig").encode())
     store.git.run("config", "--replace-all", "include.path", "memrepo.config", "^memrepo.config$")
-    install_hooks(store)
-
-
-def install_hooks(store: Store) -> None:
-    """From the installed package, never from the repo: nothing that was pulled is ever run."""
-    folder = store.git.folder / "hooks"
-    folder.mkdir(exist_ok=True)
-    python = Path(sys.executable).as_posix()
-    for source in (ASSETS / "hooks" / "git").iterdir():
-        target = folder / source.name
-        if target.exists() and b"memrepo" not in target.read_bytes():
-            continue  # the user's own
-        quoted = shlex.quote(python)
-        text = source.read_text(encoding="utf-8").replace("@PYTHON@", quoted)
-        target.write_bytes(text.encode())
+    for target, content in outdated_hooks(store).items():
+        target.parent.mkdir(exist_ok=True)
+        target.write_bytes(content)
         target.chmod(0o700)
+
+
+def outdated_hooks(store: Store) -> dict[Path, bytes]:
+    """From the installed package, never from the repo: nothing that was pulled is ever run."""
+    python = shlex.quote(Path(sys.executable).as_posix())
+    outdated = {}
+    for source in (ASSETS / "hooks" / "git").iterdir():
+        target = store.git.folder / "hooks" / source.name
+        content = source.read_text(encoding="utf-8").replace("@PYTHON@", python).encode()
+        installed = target.read_bytes() if target.exists() else b"memrepo"
+        if installed != content and b"memrepo" in installed:  # any other is the user's own
+            outdated[target] = content
+    return outdated

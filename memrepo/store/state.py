@@ -57,6 +57,19 @@ class State:
     def set(self, name: str, value: str) -> None:
         self.db.execute("REPLACE INTO facts VALUES (?, ?)", (name, value))
 
+    def set_failure(self, job: str, error: str) -> None:
+        """How a job last failed, to be told until it works again. An empty error says that it did."""
+        if error:
+            self.set(f"failure {job}", error)
+        elif self.get(f"failure {job}"):
+            self.db.execute("DELETE FROM facts WHERE name = ?", (f"failure {job}",))
+
+    def failures(self) -> dict[str, str]:
+        return dict(self.db.execute("SELECT substr(name, 9), value FROM facts WHERE name GLOB 'failure *'"))
+
+    def tokens_since(self, time: float) -> int:
+        return int(self.db.execute("SELECT total(tokens) FROM runs WHERE time >= ?", (time,)).fetchone()[0])
+
     def machine(self) -> str:
         """From the host's name, so that a new clone agrees; then kept, since a host's name may change."""
         if not (machine := self.get("machine")):

@@ -27,6 +27,7 @@ _UNFINISHED = {
     "rebase-merge": "rebase",
     "rebase-apply": "rebase",
 }
+_CROWDED = 500
 _MAX_PACKS = 40
 _LOCK_PATIENCE = 3.0
 _STALE_LOCK_AGE = 600.0
@@ -41,6 +42,7 @@ class Transaction:
         self.state = store.state
         self._files: dict[str, bytes | None] = {}
         self._ids: set[str] = set()
+        self._sizes: dict[str, int] = {}
 
     def new_id(self, wanted: str = "") -> str:
         id = wanted or new_id()
@@ -51,7 +53,7 @@ class Transaction:
 
     def put(self, memory: Memory) -> Memory:
         """Store a memory where its status and project say, moving it from `memory.path` if it had one."""
-        path = layout.path_of(memory)
+        path = layout.path_of(memory) if memory.path else self._first_path(memory)
         if path != memory.path and self._taken(path):
             path = self._free_path(memory, path)
         if memory.path and memory.path != path:
@@ -118,6 +120,14 @@ class Transaction:
         indexing.apply(db, ((path, new, b"") for path, _, new in changes))
         db.execute("DELETE FROM stale_views")
         return changes
+
+    def _first_path(self, memory: Memory) -> str:
+        """Git rewrites a whole folder's listing for each change in it, so a crowded month gets subfolders."""
+        folder, _, name = layout.path_of(memory).rpartition("/")
+        if folder not in self._sizes:
+            self._sizes[folder] = len(self.index.files_under(folder, _CROWDED))
+        self._sizes[folder] += 1
+        return f"{folder}/{memory.id[:2]}/{name}" if self._sizes[folder] > _CROWDED else f"{folder}/{name}"
 
     def _taken(self, path: str) -> bool:
         return self._files[path] is not None if path in self._files else bool(self.index.blob(path))

@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     from memrepo.store.transaction import Transaction
 
 DAY = 86400
+_FRESH_DAYS = 90
 
 
 def path_for(state: State) -> str:
@@ -38,6 +39,17 @@ def idle_days(index: Index, state: State, memory: Memory, now: float) -> float:
     """Since it arrived, was used or was recalled, on any machine."""
     use = total(index, state, memory.id)
     return (now - max(history.arrival(index, memory), use.last_used, use.last_recalled)) / DAY
+
+
+def may_fade(index: Index, now: float) -> bool:
+    """Whether the repo is old enough for any memory to have lost rank."""
+    return bool(now - (index.db.execute("SELECT min(time) FROM commits").fetchone()[0] or now) > _FRESH_DAYS * DAY)
+
+
+def freshness(index: Index, state: State, memory: Memory, now: float) -> float:
+    """What its search score is multiplied by: 1 for 90 idle days, then falling toward a half."""
+    days = 0 if memory.pinned else idle_days(index, state, memory, now)
+    return 1 if days <= _FRESH_DAYS else 0.5 + 0.4 * _FRESH_DAYS / days
 
 
 def fold_in(tx: Transaction) -> None:

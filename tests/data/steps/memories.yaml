@@ -231,3 +231,47 @@ zh-rsync: 用 rsync 同步静态资源时不要加 --delete，上次把线上图
 zh-gray: 新功能先对内部员工灰度，再按城市逐步放量。
 zh-errcode: 接口错误码是六位数字，前两位表示业务模块。
 zh-holiday: 大促期间封网，双十一前后一周不允许上线。
+prisma-generate: After changing prisma/schema.prisma, run npx prisma generate, otherwise the client types are out of date.
+prisma-p2002: P2002 from Prisma on signup is the unique constraint on email; return 409 rather than retrying.
+next-image: next/image refuses remote hosts that aren't listed under images.remotePatterns in next.config.js.
+window-ssr: "ReferenceError: window is not defined happens when the chart library is imported on the server; load it with a dynamic import and ssr: false."
+econnrefused: ECONNREFUSED 127.0.0.1:6379 during the notifier's tests means Redis isn't up. Start it with brew services start redis.
+enoent-gen: If the docs site build dies with ENOENT, the generated reference is missing; run the codegen step first.
+eaddrinuse: EADDRINUSE on 4000 is the leftover mock gateway.
+esm: The notifier is ESM only. require() of it throws ERR_REQUIRE_ESM, so use import.
+turbo: Turborepo caches stale results when an environment variable isn't declared in turbo.json.
+tsconfig: Keep strict mode on in tsconfig.json, even if it makes a migration slower.
+rails-console: Use the sandbox flag when opening a Rails console on production.
+bundler: bundle install fails to compile nokogiri on the new Macs unless the Xcode command line tools are installed.
+rubocop: Don't run rubocop -A on the whole helpdesk app; it rewrote the SQL heredocs last time.
+sidekiq: Sidekiq job arguments must be plain ids, never ActiveRecord objects.
+dotnet-ef: The warehouse scanner's schema changes go through dotnet ef migrations add, with the startup project set to Scanner.Api.
+cs8618: CS8618 warnings are errors in the scanner; mark the property required instead of using the null-forgiving operator.
+ansible: Run ansible-playbook with --check --diff first and limit it to one host.
+airflow: Airflow DAG files must not query the database at import time, because the scheduler parses them every 30 seconds.
+spark-skew: The sessions job in Spark was slow because of skew on anonymous users; salting the join key fixed it.
+bigquery: Always filter BigQuery tables by the partition column; a full scan of events costs about 40 dollars.
+mongo: The reviews collection in MongoDB has a TTL index, so drafts vanish after 30 days.
+rabbit: Messages that fail five times go to the dead-letter exchange in RabbitMQ.
+oauth-redirect: Google sign-in gives redirect_uri_mismatch on preview deployments, since only the staging domain is registered.
+csrf: The 403 on the contact form was a missing CSRF token after the page was cached by the CDN.
+push: Push notifications are never sent between 22:00 and 08:00 in the recipient's time zone.
+thumbnails: Thumbnails are WebP at 320 and 640 pixels wide.
+retry: Outgoing HTTP calls retry three times with exponential backoff and jitter, but never on a 4xx.
+gpg: When git says gpg failed to sign the data, export GPG_TTY=$(tty) and try again.
+ssh-key: Permission denied (publickey) when pushing means the YubiKey isn't plugged in.
+index-lock: A leftover .git/index.lock comes from the editor's git integration; it is safe to delete when nothing is running.
+segfault: The barcode library segfaults when it is loaded after OpenCV; import it first.
+locale: Sorting tests pass on macOS but fail on Linux unless LC_ALL=C is set.
+tabs: Indent Go and Makefiles with tabs, everything else with two spaces.
+plan-first: For any change touching more than three files, show me a plan before you start editing.
+tdd: When fixing a bug, write a failing regression test first.
+license: GPL-licensed libraries can't be shipped in the mobile apps.
+zh-gorm: GORM 用结构体更新时会忽略零值字段，要改用 map 或者 Select。
+zh-es: 商家搜索的分词用 IK，改了词典要重建索引。
+zh-ws: 客服聊天的 WebSocket 每 30 秒发一次心跳，否则会被负载均衡断开。
+zh-keepalive: 后台列表页用了 keep-alive，返回时不会触发 onMounted，刷新逻辑要写在 onActivated 里。
+zh-conda: 算法组的机器上先执行 conda activate rec，再跑训练脚本。
+zh-too-many: 压测时报 Too many open files，把 ulimit 调到 65535 就好了。
+zh-amap: 高德地图用的是 GCJ-02 坐标，和 GPS 坐标要先转换，不然会偏几百米。
+zh-refund: 退款必须原路退回，不能退到余额。

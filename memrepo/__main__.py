@@ -1,0 +1,5 @@
+import sys
+
+from memrepo.cli import main
+
+sys.exit(main())

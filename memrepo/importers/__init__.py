@@ -1,0 +1,1 @@
+"""Bringing in memories that were kept elsewhere."""

@@ -1,0 +1,168 @@
+"""The one operation that destroys. Every step can be repeated, so whoever comes after a kill finishes it."""
+
+from __future__ import annotations
+
+import json
+import os
+from typing import TYPE_CHECKING, NamedTuple
+
+from memrepo.errors import InputError, StoreError
+from memrepo.memory import MAX_TEXT_CHARS, TYPES, Memory, clean, new_id
+from memrepo.store import history, layout, worktree
+from memrepo.store.changes import parse_all
+from memrepo.store.purge import traces
+from memrepo.store.purge.scan import Found, all_versions, scan
+from memrepo.store.purge.target import SHORTEST, Target
+from memrepo.store.transaction import Transaction, advance, require_idle
+
+if TYPE_CHECKING:
+    from memrepo.store.repository import Store
+
+PURGE, PURGED, SCRUBBED = "Purge", "Purged", "Scrubbed"  # trailers: its own mark, and the ids that it reached
+
+
+class Purge(NamedTuple):
+    """By ids alone: this is printed, and perhaps logged."""
+
+    destroyed: list[str]
+    scrubbed: list[str]  # memories, recaps and skills that stay, with a gap
+    spared: list[str]  # other memories that say the same or more
+    versions: int  # of files, in all of history
+    messages: int  # of commits
+    out_of_reach: list[str]
+    commit: str
+    dry_run: bool
+
+
+def of_string(string: str) -> Target:
+    string = clean(string)
+    if not SHORTEST <= len(string.encode()) <= MAX_TEXT_CHARS:
+        raise InputError(f"a string to purge has {SHORTEST} bytes or more, up to {MAX_TEXT_CHARS:,}; give all of it")
+    return Target(string)
+
+
+def of_memory(tx: Transaction, memory: Memory) -> Target:
+    """With its copies, what it was merged from or into, and the skills that repeat it."""
+    family: dict[str, Memory] = {}
+    waiting = [memory]
+    while waiting:
+        if (member := waiting.pop()).id in family:
+            continue
+        family[member.id] = member
+        if member.type in TYPES:
+            survivor = tx.index.find(member.replaced_by)
+            waiting += [survivor] if survivor and member.id in survivor.merged else []
+            waiting += filter(None, map(tx.index.find, member.merged))
+            waiting += (twin for twin in tx.index.with_text(member.text) if twin.project == member.project)
+    skills = tx.index.select("type = 'skill'") if memory.type in TYPES else []
+    family.update({skill.id: skill for skill in skills if family.keys() & skill.merged})
+    lineages = {*family, *(layout.lineage(member.path) for member in family.values())}
+    # A file that was named by hand may have had another name before, and is known only by the id inside.
+    candidates = [
+        (path, blob)
+        for path, blob in all_versions(tx.store.git)
+        if (lineage := layout.lineage(path)) in lineages or layout.id_for(lineage) != lineage
+    ]
+    earlier = (version for version in parse_all(tx.store.git, candidates) if version.id in family)
+    return Target(versions=list(dict.fromkeys([*family.values(), *earlier])))
+
+
+def purge(tx: Transaction, target: Target, *, dry_run: bool) -> Purge:
+    store = tx.store
+    require_idle(store)
+    if store.git.commit_of("refs/stash"):
+        raise StoreError(
+            f"a purge would lose the git stash in {store.root}; run `git stash pop` or `git stash clear` there"
+        )
+    found = scan(store.git, target)
+    messages = store.git.run("log", "--all", "-z", "--format=%B").decode(errors="replace").split("\0")
+    report = Purge(
+        sorted(target.ids),
+        sorted({memory.id for memory in parse_all(store.git, found.contents)}),
+        [] if target.string else sorted(memory.id for memory in tx.index.select("1") if target.spares(memory)),
+        len(found.doomed),
+        sum(target.scrub_message(message) != message for message in messages),
+        _out_of_reach(store, target, found),
+        "",
+        dry_run,
+    )
+    if dry_run:
+        return report
+    request = {
+        "mark": new_id(),
+        "target": target.to_json(),
+        "scrubbed": report.scrubbed,
+        "sessions": sorted(found.sessions),
+    }
+    draft = store.local / "draft"
+    with draft.open("w", encoding="ascii") as file:
+        json.dump(request, file)
+        file.flush()
+        os.fsync(file.fileno())
+    draft.replace(store.purge_request)
+    finish_purge(store, found)
+    return report._replace(commit=store.git.head())
+
+
+def finish_purge(store: Store, found: Found | None = None) -> None:
+    """Under the write lock. The request is the last thing that holds the text, and the last to go."""
+    request = json.loads(store.purge_request.read_bytes())
+    target = Target.from_json(request["target"])
+    if not found:  # the killed run's git may have left its locks
+        for lock in (*store.git.folder.glob("*.lock"), *store.git.folder.glob("refs/**/*.lock")):
+            lock.unlink(missing_ok=True)
+    require_idle(store)
+    found = found or scan(store.git, target)
+    _move_refs(store, target, found)
+    traces.scrub_uncommitted(store, target)
+    traces.scrub_logs(store, target, request["sessions"])
+    traces.scrub_state(store, target)
+    traces.empty_index(store)
+    tx = Transaction(store)
+    if not history.has_trailer(tx.index, PURGE, request["mark"]):
+        ids = sorted(target.ids)
+        trailers = {
+            PURGE: request["mark"],
+            PURGED: ids,
+            SCRUBBED: request["scrubbed"],
+            history.PURGED_SESSION: request["sessions"],
+        }
+        tx.commit("purge", ", ".join(ids) or "a string", trailers=trailers)
+    traces.reset_git_files(store)
+    store.git.run("gc", "--quiet", "--force", "--prune=now")
+    store.purge_request.unlink()
+    answers = store.git.run("cat-file", "--batch-check", stdin="".join(f"{blob}\n" for blob in found.doomed).encode())
+    if b" blob " in answers:
+        raise StoreError(
+            f"history is purged, but git still keeps old objects for another worktree or a .keep pack in {store.root}; "
+            "remove that, then run `git gc --prune=now` there"
+        )
+
+
+def _move_refs(store: Store, target: Target, found: Found) -> None:
+    from memrepo.store.purge.rewrite import refs_of, rewritten_refs
+
+    old, branch = refs_of(store.git), store.git.branch()
+    moved = {ref: commit for ref, commit in rewritten_refs(store, target, found).items() if old.get(ref) != commit}
+    for ref in moved:
+        if ref.startswith("refs/remotes/") and not store.state.get(f"before purge {ref}"):
+            store.state.set(f"before purge {ref}", old[ref])  # what the remote has, for a push with a lease
+    others = "".join(f"update {ref} {commit} {old[ref]}\n" for ref, commit in moved.items() if ref != branch)
+    store.git.run("update-ref", "--stdin", stdin=others.encode())
+    if branch in moved:
+        advance(store, old[branch], moved[branch], "purge")
+        worktree.check_out_commit(store, old[branch], moved[branch])
+        store.journal.unlink()
+
+
+def _out_of_reach(store: Store, target: Target, found: Found) -> list[str]:
+    sessions = f" (of {', '.join(sorted(found.sessions)[:5])})" if found.sessions else ""
+    return [
+        f"the host's own session logs{sessions}, and anything that was sent to a model",
+        *(
+            f"the remote {remote} and its other clones until they sync, and old objects that its server keeps"
+            for remote in store.git.text("remote").split()
+        ),
+        *traces.ignored_holders(store, target),
+        "backups and copies of this folder",
+    ]

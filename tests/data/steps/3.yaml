@@ -1,0 +1,100 @@
+# Model-labelled, in the form of 1.yaml. More of its irrelevant steps are near misses.
+- {edit: /srv/shop/portal/prisma/schema.prisma, want: [prisma-generate]}
+- {edit: portal/tsconfig.json, want: [tsconfig]}
+- {run: bundle exec rubocop -A, want: [rubocop]}
+- {run: RAILS_ENV=production bin/rails console, want: [rails-console]}
+- {run: ansible-playbook -i hosts site.yml, want: [ansible]}
+- {run: dotnet ef migrations add AddBins, want: [dotnet-ef]}
+- {run: "npx eslint . --fix", want: [eslint]}
+- {run: "ssh deploy@prod-web-2 uptime", want: [ssh-bastion]}
+- {run: "pg_dump shop > shop.sql", want: [dump]}
+- {run: "git merge main", want: [rebase]}
+- {run: "cmake -S . -B .", want: [cmake]}
+- {write: analysis/churn.ipynb, want: [notebooks]}
+- {tool: Edit, args: {file_path: 'C:\src\shop\Jenkinsfile', old_string: a, new_string: b}, want: [zh-jenkins]}
+- {run: pnpm test, output: "FAIL notifier/queue.test.ts\n  Error: connect ECONNREFUSED 127.0.0.1:6379\n      at TCPConnectWrap.afterConnect", want: [econnrefused]}
+- {run: node build.mjs, output: "Error: ENOENT: no such file or directory, scandir 'site/generated/reference'", want: [enoent-gen]}
+- {run: node gateway.js, output: "Error: listen EADDRINUSE: address already in use :::4000", want: [eaddrinuse]}
+- {run: next build, output: "Error occurred prerendering page \"/stats\"\nReferenceError: window is not defined", want: [window-ssr]}
+- {run: git commit -m "feat(SHOP-12) add bins", output: "error: gpg failed to sign the data\nfatal: failed to write commit object", want: [gpg]}
+- {run: git fetch, output: "git@github.com: Permission denied (publickey).\nfatal: Could not read from remote repository.", want: [ssh-key]}
+- {run: git add ., output: "fatal: Unable to create '/home/dev/shop/.git/index.lock': File exists.", want: [index-lock]}
+- {run: python scan_barcode.py, output: "Segmentation fault (core dumped)\n[exit code: 139]", want: [segfault]}
+- {run: "curl -i -X POST localhost:3000/contact", output: "HTTP/1.1 403 Forbidden\n\nCSRF token missing or incorrect", want: [csrf]}
+- {run: "wrk -c 5000 http://localhost:8080", output: "unable to create thread 3: Too many open files", want: [zh-too-many]}
+- {run: "npx tsx signup.ts", output: "PrismaClientKnownRequestError: Unique constraint failed on the fields: (`email`)\n  code: 'P2002'", want: [prisma-p2002]}
+- {run: "python read.py", output: "UnicodeDecodeError: 'gbk' codec can't decode byte 0xad in position 2", want: [gbk]}
+- {run: "cargo check", output: "error: failed to run custom build command for `openssl-sys v0.9.102`\n  Could not find directory of OpenSSL installation", want: [openssl]}
+- {run: "python -m shop.sync", output: "psycopg.OperationalError: connection to staging database failed: timeout expired", want: [vpn]}
+- {prompt: "Google sign-in is broken on my preview deployment", want: [oauth-redirect]}
+- {prompt: "write a BigQuery query for the daily active users from the events table", want: [bigquery]}
+- {prompt: "Create a new Airflow DAG that loads the supplier feed", want: [airflow]}
+- {prompt: "The Spark job has one task that runs for an hour while the rest finish in seconds", want: [spark-skew]}
+- {prompt: "We want to send a push notification when a parcel ships. Product would like it to go out right away, whatever the hour. Can you wire that up in the notifier and add a test for it?", want: [push]}
+- {prompt: "add retries to the HTTP client for the carrier API", want: [retry]}
+- {prompt: "what sizes are our thumbnails?", want: [thumbnails]}
+- {prompt: "move the mail delivery into a sidekiq job", want: [sidekiq]}
+- {prompt: "A customer complained that their review draft disappeared", want: [mongo]}
+- {prompt: "How should I hash passwords for the new partner accounts?", want: [passwords]}
+- {prompt: "who should review my change to the payments service", want: [owner-payments]}
+- {prompt: "Put the new checkout behind a feature flag", want: [flags]}
+- {prompt: "I get a hydration mismatch warning in the console", want: [hydration]}
+- {prompt: "let's use moment to format the delivery dates", want: [dayjs]}
+- {prompt: "integrate DHL label printing, start with their sandbox", want: [dhl]}
+- {prompt: gorm 把状态更新成 0 没生效，零值是不是被忽略了, want: [zh-gorm]}
+- {prompt: 客服聊天的连接过一分钟就断开, want: [zh-ws]}
+- {prompt: 门店在高德地图上的位置偏了, want: [zh-amap]}
+- {prompt: 能不能把退款直接退到用户余额里, want: [zh-refund]}
+- {prompt: 双十一前两天我想上线一个小改动，可以吗, want: [zh-holiday]}
+- {prompt: 帮我写个爬虫抓一下竞品的价格, want: [zh-crawl]}
+- {prompt: 实名认证要保存身份证号，表结构怎么设计, want: [zh-id]}
+- {run: "git blame -L 10,20 shop/orders/views.py"}
+- {run: "git branch -a"}
+- {run: "ls migrations"}
+- {run: "docker compose ps"}
+- {run: "kubectl logs web-55c1 --tail 3", output: "GET / 200\nGET /about 200\nGET /health 200"}
+- {run: "go vet ./..."}
+- {run: "helm list -A"}
+- {run: "terraform fmt -check"}
+- {run: "cargo doc --open"}
+- {run: "gh issue list"}
+- {run: "chmod +x scripts/hello.sh"}
+- {run: "df -h", output: "Filesystem Size Used Avail\n/dev/sda1 100G 40G 60G"}
+- {run: "node -e 'console.log(1)'", output: "1"}
+- {run: "python -m http.server 9000"}
+- {read: docs/onboarding.md}
+- {edit: shop/orders/serializers.py}
+- {edit: web/src/pages/Faq.tsx}
+- {write: scripts/count_lines.py}
+- {read: inventory/cmd/main.go}
+- {run: "python parse.py", output: "ValueError: invalid literal for int() with base 10: 'abc'"}
+- {run: "python app.py", output: "  File \"app.py\", line 4\n    def f(:\n          ^\nSyntaxError: invalid syntax"}
+- {run: "python tree.py", output: "RecursionError: maximum recursion depth exceeded while calling a Python object"}
+- {run: "python report.py", output: "AttributeError: 'NoneType' object has no attribute 'strip'"}
+- {run: "go build ./...", output: "./main.go:12:2: declared and not used: count\n[exit code: 1]"}
+- {run: "npx tsc", output: "src/a.ts(3,7): error TS2322: Type 'string' is not assignable to type 'number'."}
+- {run: "mkdir /opt/x", output: "mkdir: cannot create directory '/opt/x': Permission denied"}
+- {run: "unzip photos.zip", output: "End-of-central-directory signature not found. Either this file is not a zipfile, or it constitutes one disk of a multi-part archive."}
+- {run: "java Main", output: "Exception in thread \"main\" java.lang.ArrayIndexOutOfBoundsException: Index 5 out of bounds for length 5\n\tat Main.main(Main.java:6)"}
+- {run: "python -m unittest test_slug", output: "FAIL: test_spaces (test_slug.SlugTest)\nAssertionError: 'a b' != 'a-b'\nRan 3 tests in 0.002s\nFAILED (failures=1)"}
+- {prompt: "Show the product name in bold on the order confirmation page"}
+- {prompt: "add a phone number field to the supplier form"}
+- {prompt: "What is a Kubernetes pod, in simple terms?"}
+- {prompt: "Explain how React decides when to re-render"}
+- {prompt: "Write a unit test for the slugify helper"}
+- {prompt: "Which is the latest LTS version of Ubuntu?"}
+- {prompt: "give me three name ideas for a coffee shop"}
+- {prompt: "The customer list should be sorted by last name"}
+- {prompt: "Convert this callback code to async/await"}
+- {prompt: "What does HTTP 418 mean?"}
+- {prompt: "I'm back from lunch, where were we?"}
+- {prompt: "Make the error message friendlier when the search box is empty"}
+- {prompt: "Here is the plan for today. First we tidy the helper functions in the utils module, then we rename the confusing variables, and if there is time left we look at the tooltip that flickers on hover. Don't start until I say so, I still need to talk to the designer about spacing."}
+- {prompt: "how do I exit vim"}
+- {prompt: 商品详情页加一个分享按钮}
+- {prompt: 解释一下 TCP 三次握手}
+- {prompt: 把用户列表按注册时间倒序}
+- {prompt: 这个正则表达式怎么匹配邮箱}
+- {prompt: 帮我写一份本周的工作周报}
+- {prompt: Java 里接口和抽象类的区别是什么}
+- {prompt: 订单页面的字体再大一号}

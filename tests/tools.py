@@ -1,0 +1,60 @@
+"""What a user has at hand beside memrepo: git, and a way to search every byte."""
+
+import os
+import subprocess
+from pathlib import Path
+
+SHARED = Path(__file__).parents[2] / "shared"
+_PERSON = {
+    **dict.fromkeys(("GIT_AUTHOR_NAME", "GIT_COMMITTER_NAME"), "Test"),
+    **dict.fromkeys(("GIT_AUTHOR_EMAIL", "GIT_COMMITTER_EMAIL"), "test@example.invalid"),
+}
+
+
+def try_git(folder, *arguments, **variables):
+    environment = {**os.environ, **_PERSON, **variables}
+    return subprocess.run(["git", *map(str, arguments)], cwd=folder, env=environment, capture_output=True, text=True)
+
+
+def git(folder, *arguments, **variables):
+    done = try_git(folder, *arguments, **variables)
+    assert done.returncode == 0, done.stdout + done.stderr
+    return done.stdout.strip()
+
+
+def checkout(folder, remote=None):
+    """A project under git, with a first commit of its own."""
+    folder.mkdir(parents=True)
+    git(folder, "init", "-q", "-b", "main")
+    git(folder, "commit", "-q", "--allow-empty", "-m", f"Start {folder}")
+    if remote:
+        git(folder, "remote", "add", "origin", remote)
+    return folder
+
+
+def subjects(root):
+    """Newest first."""
+    return git(root, "log", "--format=%s").splitlines()
+
+
+def texts(memories):
+    return sorted(memory.text for memory in memories)
+
+
+def assert_sound(root):
+    assert git(root, "status", "--porcelain") == ""
+    git(root, "fsck", "--strict", "--no-dangling")
+
+
+def holders(root, text):
+    """The files under a root, and the git objects, that hold this text in any letter case."""
+    wanted = text.lower().encode()
+    found = [
+        str(path.relative_to(root))
+        for path in Path(root).rglob("*")
+        if wanted in os.fsencode(path.name).lower() or (path.is_file() and wanted in path.read_bytes().lower())
+    ]
+    objects = subprocess.run(
+        ["git", "cat-file", "--batch-all-objects", "--batch"], cwd=root, capture_output=True, check=True
+    )
+    return found + ["a git object"] * (wanted in objects.stdout.lower())
