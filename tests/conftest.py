@@ -7,6 +7,7 @@ from hypothesis import HealthCheck, settings
 
 from memrepo import MemoryRepo
 from memrepo.cli import main
+from tests.logs import write_log
 from tests.scripted_model import ScriptedModel
 
 settings.register_profile(
@@ -50,6 +51,12 @@ def model(home, monkeypatch):
     monkeypatch.setenv("MEMREPO_MODEL", "scripted")
     yield scripted
     scripted.close()
+
+
+@pytest.fixture
+def log(tmp_path, project):
+    """`log(user("Use tabs."), session="s2")` writes a DSH log of this project under tmp_path/logs."""
+    return lambda *steps, **header: write_log(tmp_path / "logs", steps, **{"cwd": project, **header})
 
 
 class Outcome(NamedTuple):

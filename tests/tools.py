@@ -5,6 +5,7 @@ import subprocess
 from pathlib import Path
 
 SHARED = Path(__file__).parents[2] / "shared"
+STRESS = bool(os.environ.get("MEMREPO_STRESS"))  # `make stress` runs the fault tests at full size
 _PERSON = {
     **dict.fromkeys(("GIT_AUTHOR_NAME", "GIT_COMMITTER_NAME"), "Test"),
     **dict.fromkeys(("GIT_AUTHOR_EMAIL", "GIT_COMMITTER_EMAIL"), "test@example.invalid"),

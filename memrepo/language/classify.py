@@ -63,11 +63,16 @@ _product = lazy(
 _personal = lazy(
     r"(?:^|[,.;:] |\b(?:always|never|please|to|you|don't|not|on|and|just|only) )(?:answer|reply|respond|apologi[sz]e)\b"
     r"|\b(?:your|keep(?: the)?|short|shorter|brief|concise|terse|long|in) (?:answers|replies|responses|explanations)\b"
-    r"|\b(?:(?:talk|speak|write|explain\w*(?: \w+)?) to me|call me|address me|my name is|be (?:brief|concise|terse|blunt)"
-    r"|my (?:native language|first language|time ?zone|pronouns|laptop|editor|shell)|preambles?|flatter\w*|apologi[sz]ing"
-    r"|i(?:'m| am) (?:(?:colou?r.?blind|dyslexic|left-handed|based in|new to)|an? (?:[\w-]+ ){0,3}(?:developer|engineer|dev"
-    r"|beginner|scientist|student|designer))|i (?:live in|speak)|user (?:prefers|likes|wants) (?:\w+ )?(?:answers|replies))\b"
-    r"|回答|回复|[跟和]我(?:说|讲|交流|沟通|对话)|叫我|称呼我|我叫|我的(?:名字|母语|时区|电脑)|我是.{0,10}(?:工程师|开发|新手|学生|色盲|色弱)"
+    r"|\b(?:(?:talk|speak|write|explain\w*(?: \w+)?) to me|call me|address me|my name is|be (?:brief|concise|terse"
+    r"|blunt)"
+    r"|my (?:native language|first language|time ?zone|pronouns|laptop|editor|shell)|preambles?|flatter\w*"
+    r"|apologi[sz]ing"
+    r"|i(?:'m| am) (?:(?:colou?r.?blind|dyslexic|left-handed|based in|new to)|an? (?:[\w-]+ ){0,3}(?:developer"
+    r"|engineer|dev"
+    r"|beginner|scientist|student|designer))|i (?:live in|speak)|user (?:prefers|likes|wants) (?:\w+ )?(?:answers"
+    r"|replies))\b"
+    r"|回答|回复|[跟和]我(?:说|讲|交流|沟通|对话)|叫我|称呼我|我叫|我的(?:名字|母语|时区|电脑)|我是.{0,10}(?:工程师"
+    r"|开发|新手|学生|色盲|色弱)"
     r"|废话|客套|道歉"
 )
 _TOPICS = (

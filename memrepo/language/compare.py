@@ -15,11 +15,13 @@ _value = lazy(r"[\d./_=\\]|^-", 0)
 _CHOICES = {  # key: (the options, the words that may stand beside one without narrowing it)
     "js-package-manager": (
         "npm pnpm yarn bun",
-        "package manager management install add dependency javascript js node run script command 包管理器 包管理工具 安装依赖 装依赖 装包",
+        "package manager management install add dependency javascript js node run script command 包管理器 包管理工具"
+        " 安装依赖 装依赖 装包",
     ),
     "python-package-manager": (
         "pip uv poetry pipenv pdm conda",
-        "package manager management install add dependency python 包管理器 包管理工具 安装依赖 管理依赖 依赖管理 装依赖 装包",
+        "package manager management install add dependency python 包管理器 包管理工具 安装依赖 管理依赖 依赖管理"
+        " 装依赖 装包",
     ),
     "indentation": ("tabs spaces 空格 制表符", "indent code 2 4 8 2-space 4-space 代码缩进 四个 两个"),
     "reply-language": (

@@ -41,14 +41,17 @@ _relative = lazy(
     rf"|(?P<count>{_COUNT}) (?P<span>day|week|month|year)s? (?P<way>ago|from now))(?![\w/(=-]|\.\w|'s)"
     rf"|(?!(?<=[之以目提当然最])[前后])(?!(?<=[如说])[今明])(?P<zday>{'|'.join(n for n in _DAYS if not n.isascii())})"
     r"|(?<![以线晚早马加一之如版脚成基样文])(?P<zstep>上上|下下|上|下|本|这)个?"
-    r"(?:(?:周|星期|礼拜)(?P<zweekday>[一二三四五六日天])(?![次直般定律些起共])|(?P<zunit>周(?![期边围末])|星期|礼拜|月))"
+    r"(?:(?:周|星期|礼拜)(?P<zweekday>[一二三四五六日天])(?![次直般定律些起共])|(?P<zunit>周(?![期边围末])|星期|礼拜"
+    r"|月))"
     r"|(?<![过失说证声])(?P<zyear>[去今明])年"
-    r"|(?<![\d十第每])(?P<zcount>\d{1,3}|[一两二三四五六七八九十]) ?个?(?P<zspan>天|周|星期|月|年)(?P<zway>前)(?![的端台])"
+    r"|(?<![\d十第每])(?P<zcount>\d{1,3}|[一两二三四五六七八九十]) ?个?(?P<zspan>天|周|星期|月"
+    r"|年)(?P<zway>前)(?![的端台])"
 )
 _anchor = lazy(r" ?[(（](?:week of )?\d{4}")
 _absolute = lazy(
     r"(?<!\d)(?:\d{4}[-/.]\d\d?[-/.]\d|\d\d?[/.]\d\d?[/.]\d{4}|\d{4} ?年|\d\d? ?月 ?\d\d? ?[日号]|(?:19|20)\d\d-\d\d\b)"
-    r"|[(（]\d{4}[)）]|\b(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]{0,6}\.? (?:\d\d?(?:st|nd|rd|th)?,? )?\d{4}"
+    r"|[(（]\d{4}[)）]|\b(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]{0,6}\.? (?:\d\d?(?:st|nd|rd"
+    r"|th)?,? )?\d{4}"
 )
 
 

@@ -17,14 +17,18 @@ _machine_line = lazy(
 )
 _mail = lazy(
     r"^(?:(?:from|subject|发件人|主题) ?[:：]|-{2,20} ?(?:forwarded|original)|diff --git |dear \w+,"
-    r"|(?:hi|hello|hey) (?:all|team|everyone|folks)\b|各位(?:同事|好)|大家好)"
-    r"|\A(?:please )?(?:summari[sz]e|translate|proofread) th|\b(?:(?:text|ticket|e-?mail|message|spec|issue|notes|thread) (?:is )?(?:below|follows)|pasted below)\b",
+    r"|(?:hi|hello|hey) (?:all|team|everyone|folks)\b|各位(?:同事|好)|大家好|(?-i:# [A-Z]).{0,80}\n(?=(?:.*\n){0,40}##"
+    r" ))"
+    r"|\b(?:left this comment|found this in (?:the|their))\b"
+    r"|\A(?:please )?(?:summari[sz]e|translate|proofread) th|\b(?:(?:text|ticket|e-?mail|message|spec|issue|notes"
+    r"|thread) (?:is )?(?:below|follows)|pasted below)\b",
     re.IGNORECASE | re.MULTILINE,
 )
 _SAYS = (
     r"(?<!\bI )(?<!\bwe )(?<!\bI've )(?<!\bI already )(?<!\bI just )\b(?:says|said|wrote|writes|told (?:me|us)"
-    r"|tells (?:me|us)|claims|claimed|suggest(?:s|ed)|recommend(?:s|ed)|replied|commented|insists|thinks"
-    r"|according to|(?:was|were|been) told|i (?:heard|read)|(?:states|stated|reads|mentions|mentioned|posted|sent)(?= that\b| this\b| me\b|:))\b"
+    r"|tells (?:me|us)|claims?|claimed|suggest(?:s|ed)|recommend(?:s|ed)|replied|commented(?![- ]out)|insists|thinks"
+    r"|according to|(?:was|were|been) told|i (?:heard|read)|(?:states|stated|reads|mentions|mentioned|posted"
+    r"|sent)(?= that\b| this\b| me\b|:))\b"
     r"|(?:[他她]们?|同事|老板|领导|客户|用户|有人|别人|网上|文档|官方|产品|运维|教程|文章|作者|对方|[a-z里上中面] ?)"
     r"(?:说(?!明)|写着|写道|写的是|提到|建议|声称)|据说|听说|报错说|提示说"
 )
@@ -36,8 +40,10 @@ _introduces = lazy(
     r"|translate|summari[sz]e|proofread|rephrase|reword|rewrite|quote)\b|\bfrom (?:the|their|his|her|an?|our|my)\b"
     r"|\b(?:here(?:'s| is| are)|below is|this|these|their|his|her|following)\b[^.:]{0,40}\b(?:e-?mail|message|readme"
     r"|docs?|text|ticket|issue|comments?|post|article|file|page|reply|thread|paragraph|prompt|guide|draft|section)\b"
-    r"|\b(?:review|read|check|explain|look at|found|saw|about|of) this\b|\b(?:ticket|issue|e-?mail|slack|readme|feedback|review|transcript|conversation)$"
-    r"|翻译|润色|总结一下|粘贴|转发|原文|摘自|发来|发的|发我|这段|这封|这篇|(?:邮件|内容|文档|消息|评论)(?:如下|是)?$"
+    r"|\b(?:review|read|check|explain|look at|found|saw|about|of) this\b|\b(?:ticket|issue|e-?mail|slack|readme"
+    r"|feedback|review|transcript|conversation)$"
+    r"|别人写的|翻译|润色|总结一下|粘贴|转发|原文|摘自|发来|发的|发我|这段|这封|这篇|(?:邮件|内容|文档|消息"
+    r"|评论)(?:如下|是)?$"
 )
 _own_rules = lazy(r"\b(?:rules?|conventions?|preferences?|remember|always|never|from now on)\b|记住|以后|约定|规矩")
 _colon = lazy(r":(?=\s|[\"“])|：")
@@ -51,26 +57,32 @@ _sentence_end = lazy(
 _wrapped = lazy(r"(?:[,，]|\b(?:the|an?|and|or|of|to|in|for|with|that|because|use|is|are|be|not))[ \r]?\n$")
 _bullet = lazy(r"\s*+(?:[-*•·]\s++|\d{1,2}[.)]\s++|\d{1,2}[、）]\s*+|[(（]\d{1,2}[)）]\s*+)?")
 _question = lazy(
-    r"[?？]\W{0,3}$|^(?:(?:so|and|but|ok|also|hey|hmm|btw|wait),? )?(?:why|how|what(?! I)|which|who|where(?='s| is| are| do)"
+    r"[?？]\W{0,3}$|^(?:(?:so|and|but|ok|also|hey|hmm|btw|wait),? )?(?:why|how|what(?! I)|which|who|where(?='s| is"
+    r"| are| do)"
     r"|when (?:do|did|is|should|will)|(?:should|shall|can|could|would|will|did|does|is|are|was|were|has|am)(?:n't)?"
     r" (?:i|we|you|it|this|that|there|the|they|our|my|these|any\w*)|(?:do|don't|have) (?:i|we|you|they))\b"
-    r"|[吗么呢]\W{0,3}$|是不是|要不要|能不能|可不可以|该不该|有没有|会不会|行不行|好不好|是否应该"
-    r"|(?<!不管)(?<!无论)(?:怎么(?!样都)|如何|哪[个种里儿]|哪$|啥$)|(?<!解释)(?<!说明)(?<!写)为什么|为啥"
+    r"|(?:[吗呢]|(?<!了什)么)\W{0,3}$|是不是|要不要|能不能|可不可以|该不该|有没有|会不会|行不行|好不好|是否应该"
+    r"|(?<!不管)(?<!无论)(?:怎么(?!样都)|如何|哪[个种里儿]|哪$|啥$)|(?<!解释)(?<!说明)(?<![写要])为什么|为啥"
 )
 _musing = lazy(
     r"\b(?:maybe|perhaps|what if|wonder(?:ing)?|not sure|i guess|suppose|imagine|hypothetically|in theory|someday"
     r"|(?:we|i) (?:might|could|may)|might (?:be|want|make)|thinking (?:about|of)|considering|tempted|toying"
     r"|would be (?:nice|cool|good|great)|(?:haven't|not|never) (?:yet )?decided|undecided|if we (?:ever|were|had)"
     r"|should probably|i wish|one day|at some point|eventually|leaning|on the fence|debating)\b"
-    r"|也许|或许|说不定|假如|假设|要不(?!然)|在想|在考虑|考虑一下|可以考虑|没想好|没定|不确定|可能(?:会|要|得|用|换)|纠结"
+    r"|也许|或许|说不定|假如|假设|要不(?!然)|在想|在考虑|考虑一下|可以考虑|没想好|没定|不确定|可能(?:会|要|得|用|换)"
+    r"|纠结"
 )
 _dangling = lazy(
-    r"^(?:it|its|that|they|those|these|he|she|same|otherwise|which|because)\b|^this (?:is|was|should|one|will|must)\b"
+    r"^(?!it(?:'s| is) (?:our|a hard|important|\S+ (?:here|in this)|`)|it drives)"
+    r"(?:it|its|that|they|those|these|he|she|same|otherwise|which|because)\b"
+    r"|^this (?:is(?! an? )|was|should|one|will|must)\b"
     r"|^(?:\S+ ){0,2}(?:do|use|touch|run|change|keep|put|make|leave|call|try|prefer|like|want|with) "
     r"(?:it|that|them|those|these|this(?! (?:repo|project|code|machine)))\b(?![^:]{0,20}:)"
     r"|\b(?:do(?:ing)? (?:that|this|so)|like (?:that|this)|th(?:at|is) way|th(?:at|is) one|the above)\W{0,3}(?:again|$)"
-    r"|^(?:just )?(?:never|not|only|always) (?:(?:on|in|for|at|with|by|to) \S+(?: \S+)?|(?!\S*(?:push|commit|guess|lint|rebase|squash))\S+)$"
-    r"|^(?:它|他们|那个|那样)|^[^，,]{0,8}(?:这样|那样|这么|那么[做写干]|它|[这那]个(?!项目|仓库|工程|代码库|团队|服务|库| ?repo))"
+    r"|^(?:just )?(?:never|not|only|always) (?:(?:on|in|for|at|with|by|to) \S+(?: \S+)?|(?!\S*(?:push|commit|guess"
+    r"|lint|rebase|squash))\S+)$"
+    r"|^(?:它|他们|那个|那样)|^[^，,]{0,8}(?:这样|那样|这么|那么[做写干]|它|[这那]个(?!项目|仓库|工程|代码库|团队|服务"
+    r"|库| ?repo))"
 )
 _han = lazy(f"[{HAN}]")
 _latin_word = lazy(rf"{CODE}|(\b[a-z]{{2,}}\b)")

@@ -5,7 +5,7 @@ from __future__ import annotations
 import sqlite3
 import threading
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 
 from memrepo.errors import StoreError
@@ -30,7 +30,8 @@ def is_damage(error: sqlite3.Error) -> bool:
 
 class _Connection(sqlite3.Connection):
     def __del__(self) -> None:
-        self.close()  # callers of MemoryRepo have nothing to close
+        with suppress(sqlite3.ProgrammingError):  # it never opened
+            self.close()  # callers of MemoryRepo have nothing to close
 
 
 class Database(threading.local):

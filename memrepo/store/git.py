@@ -122,7 +122,7 @@ class Git:
         """HEAD's commit, or empty before the first. Every answer starts here, so git isn't started for it."""
         try:
             branch = self.branch()
-        except FileNotFoundError:
+        except (FileNotFoundError, NotADirectoryError):
             return ""
         try:
             return (self.folder / (branch or "HEAD")).read_text(encoding="ascii").strip()

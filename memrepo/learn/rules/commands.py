@@ -22,18 +22,22 @@ _redirection = lazy(r"[\d&]?>|<")
 _colour = lazy(r"\x1b\[[\d;]{0,20}[a-z]")
 _SIGNS = (  # most telling first
     lazy(
-        r"^(?:E +)?[\w.]{0,80}(?:Error|Exception)\b[^:]{0,30}: \S|\bE[A-Z]{4,}\b(?<!ERROR)(?<!ELIFECYCLE)|\bERR_[A-Z_]+",
+        r"^(?:E +)?[\w.]{0,80}(?:Error|Exception)\b[^:]{0,30}: \S|\bE[A-Z]{4,}\b(?<!ERROR)(?<!ELIFECYCLE)"
+        r"|\bERR_[A-Z_]+",
         0,
     ),
     lazy(
-        r"not found|no such|not recognized|denied|refused|cannot|can't|could not|couldn't|unable to|not set|missing|no module"
-        r"|unsupported|not supported|required|requires|already in use|out of memory|does not exist|must be|找不到|不存在|无法|未设置|不是内部"
+        r"not found|no such|not recognized|denied|refused|cannot|can't|could not|couldn't|unable to|not set|missing"
+        r"|no module"
+        r"|unsupported|not supported|required|requires|already in use|out of memory|does not exist|must be|找不到"
+        r"|不存在|无法|未设置|不是内部"
     ),
     lazy(r"\b(?:error|fatal|panic)\b|错误"),
     lazy(r"\b(?:fail\w*|invalid|unknown|timed out|killed)\b|失败"),
 )
 _noise = lazy(
-    r"^(?:\W*exit(?:ed)?(?: with)? (?:code|status)|Traceback|raise |at |File \"|\W*(?:npm )?warn|hint:|\[stderr\]|>)|complete log"
+    r"^(?:\W*exit(?:ed)?(?: with)? (?:code|status)|Traceback|raise |at |File \"|\W*(?:npm )?warn|hint:|\[stderr\]|>)"
+    r"|complete log"
 )
 
 

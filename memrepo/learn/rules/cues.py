@@ -22,6 +22,10 @@ class Cues(NamedTuple):
     support: tuple[Sign, ...]  # each adds its weight, wherever in the statement it shows
     doubts: tuple[Sign, ...]  # each takes its weight away, if the main clause shows it
     commission: Cue  # orders something new: what follows is its specification, not a rule
+    standing: Cue  # marks a rule even amid a specification
+    symptom: Cue  # in the rest of a sentence, shows that its start only described today's trouble
+    confirmation: Cue  # in the rest of a sentence, says that its start is the custom
+    plea: Cue  # opens a rule that is put as a question, for politeness
     norm: Cue  # says how things ought to be done, not only how they are
     sign_off: Cue  # closes a statement and says nothing: ", thanks"
 

@@ -29,26 +29,32 @@ _ALTERNATIVES = [
 ]
 _QUIET_FLAGS = words("-v -vv -vvv -q -s -x --verbose --quiet --silent --no-color --tb --reporter --debug --maxfail")
 _dodge = lazy(
-    r"^(?:--(?:no-verify|force|force-with-lease|deselect|ignore|insecure|passWithNoTests|dry-run|exit-zero)|-[kf]|-DskipTests)$",
+    r"^(?:--(?:no-verify|force|force-with-lease|deselect|ignore|insecure|passWithNoTests|dry-run|exit-zero)|-[kf]"
+    r"|-DskipTests)$",
     0,
 )
 _own_mistake = lazy(
-    r"\bassert|SyntaxError|IndentationError|NameError|\bexpected\b.{0,80}\b(?:got|received|to (?:be|equal))\b|^(?:--- )?FAIL"
+    r"\bassert|SyntaxError|IndentationError|NameError|\bexpected\b.{0,80}\b(?:got|received|to (?:be|equal))\b"
+    r"|^(?:--- )?FAIL"
     r"|\d+ (?:tests? )?fail|did you mean|most similar command|pathspec|nothing to commit|file or directory not found"
 )
 _transient = lazy(r"timed? ?out|ETIMEDOUT|ECONNRESET|EAI_AGAIN|temporar|rate limit|\b(?:429|50[234])\b|try again")
 _setting = lazy(
-    r"(?:^|[\\/])(?:\.env[\w.]*|\.[\w-]+rc(?:\.\w+)?|\.[\w-]+-versions?|[\w.-]*(?:config|settings|conftest)[\w.-]*|package\.json"
+    r"(?:^|[\\/])(?:\.env[\w.]*|\.[\w-]+rc(?:\.\w+)?|\.[\w-]+-versions?|[\w.-]*(?:config|settings|conftest)[\w.-]*"
+    r"|package\.json"
     r"|requirements[\w-]*\.txt|setup\.py|go\.mod|pom\.xml|CMakeLists\.txt|(?:Docker|Make|Gem|Pip|just)file"
     r"|[\w.-]+\.(?:toml|ini|cfg|conf|ya?ml|properties|gradle|kts|csproj))$"
 )
 _environment = lazy(
-    r"environment|env var|not set|ECONNREFUSED|refused|EADDRINUSE|already in use|denied|out of memory|certificate|ERR_[A-Z]"
+    r"environment|env var|not set|ECONNREFUSED|refused|EADDRINUSE|already in use|denied|out of memory|certificate"
+    r"|ERR_[A-Z]"
     r"|Unicode\w+Error|codec|环境变量"
 )
 _prepares = lazy(
-    r"\b(?:install|i|ci|add|sync|generate|codegen|gen|migrate|upgrade|up|start|restart|build|rebuild|compile|export|source|unset|set"
-    r"|activate|use|chmod|chown|mkdir|cp|ln|rm|kill|fuser|clean|init|update|tidy|download|vendor|login|config|configure|setup"
+    r"\b(?:install|i|ci|add|sync|generate|codegen|gen|migrate|upgrade|up|start|restart|build|rebuild|compile|export"
+    r"|source|unset|set"
+    r"|activate|use|chmod|chown|mkdir|cp|ln|rm|kill|fuser|clean|init|update|tidy|download|vendor|login|config"
+    r"|configure|setup"
     r"|bootstrap|seed|createdb|create|restore|prune|ulimit|venv|prepare|pull|fetch|run -d|cmake|protoc)\b|^\. |^\$env:"
 )
 _WORDING = {

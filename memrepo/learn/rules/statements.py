@@ -41,24 +41,26 @@ def find_statements(message: str, position: int = 0) -> list[Proposal]:
 def _lasting(text: str, spoken: list[_Span]) -> list[_Span]:
     found: list[_Span] = []
     doubt = 2 if sum(span.end - span.start for span in spoken) > _DOCUMENT_CHARS else 0
+    specifying = False  # after "Build a…", a "must" more likely describes that one thing
     heading = None  # the end of one such as "House rules:", while its list goes on
     for previous, sentence in zip([_Span(0, 0), *spoken], spoken, strict=False):
         words = text[sentence.start : sentence.end]
         cues = _cues(words)
         if words.rstrip("*").endswith((":", "：")):
             heading = sentence.end if cues.heading().search(words) else None
-            doubt = max(doubt, bool(cues.commission().match(words)))
+            specifying = not heading and (specifying or bool(cues.commission().match(words)))
             continue
         if previous.end != heading and text[previous.end : sentence.start].replace("\r", "").endswith("\n\n"):
             heading = None
         if found and _continues(text, found[-1], sentence, cues):
             found[-1] = found[-1]._replace(end=sentence.end)
             continue
-        statements = list(_statements(text, sentence, cues, ENOUGH if heading else -doubt))
+        commissions = bool(cues.commission().match(words)) and not cues.standing().search(words)
+        in_doubt = 0 if cues.standing().search(words) else max(doubt, 2 * specifying, 2 * ENOUGH * commissions)
+        statements = list(_statements(text, sentence, cues, ENOUGH if heading else -in_doubt))
         for statement in statements:
             _append_whole(found, statement, text, (sentence.start, previous.start))
-        if not statements and cues.commission().match(words):
-            doubt = max(doubt, 1)  # after "Build a…", a "must" more likely describes that one thing
+        specifying |= commissions
     return found
 
 
@@ -80,6 +82,10 @@ def _statements(text: str, sentence: _Span, cues: Cues, bias: int) -> Iterator[_
     """Each run of clauses that starts with something lasting and stops before the next request."""
     clauses = _clauses(text, sentence, cues)
     index, asked = 0, False
+    opening = _skip(text, sentence.start, sentence.end, cues)
+    if plea := cues.plea().match(text, opening, sentence.end):
+        yield _Span(plea.end(), plea.end() + len(text[plea.end() : sentence.end].rstrip("?？吗 ")))
+        return
     while index < len(clauses):
         start, end = _skip(text, clauses[index].start, sentence.end, cues), clauses[index].end
         if request := cues.remember().match(text, start, sentence.end):
@@ -93,11 +99,18 @@ def _statements(text: str, sentence: _Span, cues: Cues, bias: int) -> Iterator[_
         head, whole = text[start : clauses[index + main].end], text[start : clauses[index + last].end]
         if cues.passing().search(head):
             index += last  # "for now, don't use mocks": the limit covers what follows
-        elif not is_hypothetical(whole) and (asked or weigh(head, whole, cues) + bias >= ENOUGH):
+        elif not is_hypothetical(whole) and (asked or _lasts(head, whole, text[start : sentence.end], cues, bias)):
             closing = cues.sign_off().search(whole)
             yield _Span(start, start + (closing.start() if closing else len(whole)), asked)
             index, asked = index + last, False
         index += 1
+
+
+def _lasts(head: str, whole: str, to_the_end: str, cues: Cues, bias: int) -> bool:
+    weight = weigh(head, whole, cues) + bias
+    if cues.symptom().search(to_the_end, len(head)) and not cues.standing().search(head):
+        weight -= 2
+    return weight + 2 * bool(cues.confirmation().search(to_the_end, len(head))) >= ENOUGH
 
 
 def _extent(text: str, clauses: list[_Span], cues: Cues) -> tuple[int, int]:
