@@ -37,9 +37,10 @@ def missing_literal(text: str, evidence: str) -> str | None:
         if not all(piece.strip() in exact for piece in fold(literal).split("...")):  # an ellipsis stands for a cut
             return headline(literal)
     lowered = exact.lower()
-    for trigger in triggers_of(text):
+    for trigger in triggers_of(_CODE.sub(" ", text)):
         kind, _, name = trigger.partition(":")
-        if kind in ("cmd", "file") and not all(word.lstrip("*") in lowered for word in name.split()):
+        is_spelled = all(word.lstrip("*") in lowered for word in name.split())
+        if kind in ("cmd", "file") and not is_spelled and trigger not in triggers_of(evidence):  # `npm i`, say
             return name
     return None
 

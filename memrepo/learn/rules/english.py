@@ -416,7 +416,8 @@ ENGLISH = Cues(
     ),
     commission=lazy(
         r"^(?:(?:please|now|ok|so|can you|could you|let's|i need you to|help me),? )*"
-        r"(?:(?:add|create|build|write|make|design|generate|draft) (?:me )?(?:an?|some|\d+|(?:\w+ )?tests(?= for the)) (?!note|habit)|implement "
+        r"(?:(?:add|create|build|write|make|design|generate|draft) (?:me )?(?:an?|some|\d+"
+        r"|(?:\w+ )?tests(?= for the)) (?!note|habit)|implement "
         r"|refactor |investigate "
         r"|i (?:need|want) an? |(?:explain|find|show me|tell me) (?:how|why|what|where|every)"
         r"|update \S+(?: \S+)? to say"
@@ -426,7 +427,8 @@ ENGLISH = Cues(
     standing=lazy(
         rf"{_ONWARD}|{_PLACE}|{_WE_DO}|{_DECIDED}|{_TASTE}|\b(?:our|remember|whenever|convention|(?:for|with) (?:every"
         r"|each) (?:new|bug|change))\b"
-        r"|^(?:also|btw|by the way)\b|(?:^|[,;] |\b(?:and|but|also|btw),? )(?:please )?(?:always|never) (?:use|run|commit|push|write|add|ask)\b"
+        r"|^(?:also|btw|by the way)\b|(?:^|[,;] |\b(?:and|but|also|btw),? )(?:please )?(?:always|never) (?:use|run"
+        r"|commit|push|write|add|ask)\b"
     ),
     symptom=lazy(
         r"\b(?:(?:find|figure) out|have a look|take a look|dig in|right now|so no rush|(?:just|i just want) (?:tell"

@@ -131,7 +131,9 @@ def finish_purge(store: Store, found: Found | None = None) -> None:
     traces.reset_git_files(store)
     store.git.run("gc", "--quiet", "--force", "--prune=now")
     store.purge_request.unlink()
-    answers = store.git.run("cat-file", "--batch-check", stdin="".join(f"{blob}\n" for blob in found.doomed).encode())
+    # A view is rendered as it was if the string is one of its template's own words.
+    doomed = found.doomed.difference(blob for (blob,) in tx.index.db.execute("SELECT blob FROM files"))
+    answers = store.git.run("cat-file", "--batch-check", stdin="".join(f"{blob}\n" for blob in doomed).encode())
     if b" blob " in answers:
         raise StoreError(
             f"history is purged, but git still keeps old objects for another worktree or a .keep pack in {store.root}; "

@@ -77,7 +77,7 @@ class Target:
         if not is_suspect or (not project and not place and name not in layout.VIEWS and _is_ours(path)):
             return content
         with suppress(InputError):
-            if place:
+            if place and (not self.string or "---" in text):
                 memory = parse_file(path, place, content)
                 if (scrubbed := self.scrub_memory(memory)) != memory or not self.string:
                     return content if scrubbed == memory else render_file(scrubbed)
