@@ -21,6 +21,10 @@ class ConflictError(StoreError):
     """Another change is in the way: an uncommitted edit, or a later commit."""
 
 
+class SyncError(StoreError):
+    """The remote can't be reached or used. Nothing local is lost."""
+
+
 class LogError(MemrepoError):
     """A session log can't be read."""
 

@@ -34,7 +34,11 @@ def fixed_text(name: str) -> str:
 def inert(text: str) -> str:
     """Text on one line, with no tag that could end our block or pose as the host's."""
     one_line = " ⏎ ".join(line.strip() for line in text.splitlines() if line.strip())
-    return _FRAMING_TAG.sub("&lt;", one_line)
+    return defused(one_line)
+
+
+def defused(text: str) -> str:
+    return _FRAMING_TAG.sub("&lt;", text)
 
 
 def entry_line(memory: Memory, limit: int = _ENTRY_CHARS) -> str:

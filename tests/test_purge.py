@@ -84,7 +84,7 @@ def test_it_shows_what_it_will_do_and_asks_first(repo, cli, learned, monkeypatch
 
 
 def test_a_word_of_the_format_can_be_purged_without_breaking_the_repo(repo):
-    repo.add("The format of memories is a fact.", "fact")
+    repo.add("The format of memories is a fact.", "fact", realm="user")
     for word in ("format", "memories", "fact"):
         repo.purge(string=word)
     assert texts(repo.list()) == ["The [purged] of [purged] is a [purged]."] and repo.status()["failures"] == []

@@ -13,7 +13,7 @@ from memrepo.config import Settings, default_root, load_settings
 from memrepo.errors import InputError, StoreError
 from memrepo.memory import LIVE, STATUSES, USER, Status, headline, parse_date
 from memrepo.store import projects
-from memrepo.store.database import is_damage
+from memrepo.store.database import WAIT_SECONDS, Busy, is_busy, is_damage
 from memrepo.store.index import Index
 from memrepo.store.repository import Store
 
@@ -29,9 +29,9 @@ _Arguments = ParamSpec("_Arguments")
 
 
 class Base:
-    def __init__(self, root: Folder = None) -> None:
+    def __init__(self, root: Folder = None, *, patience: float = WAIT_SECONDS) -> None:
         self.root = Path(os.path.realpath(os.path.expanduser(root or default_root())))  # noqa: PTH111
-        self.store = Store(self.root)
+        self.store = Store(self.root, patience)
 
     @property
     def settings(self) -> Settings:
@@ -67,6 +67,8 @@ def operation(
                 repo.store.discard_damaged()
                 return method(repo, *args, **kwargs)
         except (OSError, sqlite3.DatabaseError) as error:
+            if is_busy(error):
+                raise Busy(f"another memrepo process is writing to {repo.root}; try again in a moment") from error
             cause = headline(str(error), 300)
             raise StoreError(f"can't use {repo.root}: {cause}; check its free space and permissions") from error
 

@@ -63,7 +63,9 @@ class Curating(Base):
             retires=origin.retires,
         )
         realm = one_of("realm", realm, ("user", "project")) if realm else None
-        is_personal = realm == "user" if realm else origin.trust == "user" and about_person(memory.text)
+        is_personal = (
+            realm == "user" if realm else bool(origin.trust == "user" or origin.waits) and about_person(memory.text)
+        )
         with self.store.write() as tx:
             project = USER if is_personal else projects.ensure_project(tx, folder(cwd))
             return _add(tx, memory._replace(project=project), stated.warnings_for(text, memory.text))

@@ -14,7 +14,7 @@ from memrepo.api.learn import Learning
 from memrepo.config import load_settings
 from memrepo.errors import MemrepoError, StoreError
 from memrepo.memory import LIVE, STATUSES, TYPES, date_of
-from memrepo.store.database import Busy, file_lock
+from memrepo.store.database import is_held
 from memrepo.store.index import Index
 
 _LAST_RUNS = 5
@@ -32,7 +32,8 @@ class Checking(Learning):
     def status(self, cwd: Folder = None, *, edits: bool = True, backlog: bool = True) -> dict[str, Any]:
         """The whole repo's figures. `edits` and `backlog` look at every file and every log, and can be left out."""
         from memrepo.api.failures import failures
-        from memrepo.learn.readings import unread
+        from memrepo.learn.budget import spent_today
+        from memrepo.learn.readings import awaited, unread
         from memrepo.store import worktree
 
         store, settings = self.store, self.settings
@@ -41,6 +42,7 @@ class Checking(Learning):
             counts = _counts(index)
             runs = state.db.execute("SELECT * FROM runs ORDER BY time DESC LIMIT ?", (_LAST_RUNS,)).fetchall()
             queued = unread(index, state, self._logs(()), settings.retry_limit) if backlog else []
+            queued = awaited(state, queued, settings.max_session_age_days)
             return {
                 "root": str(self.root),
                 "head": index.head,
@@ -56,6 +58,8 @@ class Checking(Learning):
                 "tokens": {
                     "today": state.tokens_since(time.mktime((*time.localtime()[:3], 0, 0, 0, 0, 0, -1))),
                     "total": state.tokens_since(0),
+                    "background_today": spent_today(state),
+                    "daily_budget": settings.daily_token_budget,
                 },
                 "failures": [failure._asdict() for failure in failures(index, state)],
                 "uncommitted": worktree.uncommitted(store) if edits and index.head else [],
@@ -63,13 +67,7 @@ class Checking(Learning):
 
     def is_learning(self) -> bool:
         """Whether any process is extracting or consolidating."""
-        try:
-            if self.store.learn_lock.exists():
-                with file_lock(self.store.learn_lock, 0):
-                    pass
-        except Busy:
-            return True
-        return False
+        return is_held(self.store.learn_lock)
 
     def doctor(self) -> list[Check]:
         """Never raises. If a model is set, it is sent one tiny request."""

@@ -10,11 +10,12 @@ from typing import TYPE_CHECKING
 
 from memrepo.api.base import Base, operation
 from memrepo.config import load_settings
-from memrepo.store.database import file_lock
+from memrepo.store.database import Busy, file_lock
 
 if TYPE_CHECKING:
     from memrepo.learn.model import Model
     from memrepo.learn.runs import Job, Progress, Run
+    from memrepo.learn.schedule import Tended
 
 Paths = str | os.PathLike[str] | Sequence[str | os.PathLike[str]]
 
@@ -71,6 +72,27 @@ class Learning(Base):
         with self._job(dry_run, model, progress) as job:
             return consolidate(job)
 
+    @operation
+    def tend(self, paths: Paths | None = None, *, ended: Paths = (), model: Model | None = None) -> Tended:
+        """Do the background work that is due, within its limits. A configured model wins over a lent `model`.
+
+        `ended` are logs that need not sit idle first. If another process is learning, this does nothing.
+        """
+        from memrepo.learn import schedule
+
+        if not self.settings.enabled:
+            return schedule.Tended([], None)
+        finished = self._logs(ended) if ended else []
+        logs = list(dict.fromkeys([*finished, *(self._logs(paths or ()) if paths or paths is None else [])]))
+        if logs and not self.store.exists:
+            with self.store.write():
+                pass
+        try:
+            with self._job(False, None if self.settings.base_url else model, None, wait=0) as job:
+                return schedule.tend(job, logs, finished) if self.store.exists else schedule.Tended([], None)
+        except Busy:
+            return schedule.Tended([], schedule.SOON)
+
     def _logs(self, paths: Paths) -> list[Path]:
         from memrepo.sessions import default_log_folders, find_logs
 
@@ -78,7 +100,9 @@ class Learning(Base):
         return find_logs([Path(os.path.abspath(os.path.expanduser(p))) for p in named] or default_log_folders())  # noqa: PTH100, PTH111
 
     @contextmanager
-    def _job(self, dry_run: bool, model: Model | None, progress: Progress | None) -> Iterator[Job]:
+    def _job(
+        self, dry_run: bool, model: Model | None, progress: Progress | None, wait: float = _TURN_SECONDS
+    ) -> Iterator[Job]:
         """One learner at a time, so that no session is read or paid for twice."""
         from memrepo.learn.model import configured_model
         from memrepo.learn.runs import Job
@@ -91,5 +115,5 @@ class Learning(Base):
         if dry_run or not self.store.exists:
             yield job
             return
-        with file_lock(self.store.learn_lock, _TURN_SECONDS):
+        with file_lock(self.store.learn_lock, wait):
             yield job

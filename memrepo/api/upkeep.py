@@ -8,7 +8,8 @@ from memrepo.api.base import Base, Folder, operation
 from memrepo.api.results import Changed
 from memrepo.errors import InputError
 from memrepo.memory import DOCUMENT_TYPES, LIVE, TYPES, Memory
-from memrepo.store.index import marks
+from memrepo.store.database import file_lock
+from memrepo.store.index import Index, marks
 
 if TYPE_CHECKING:
     from memrepo.store.edits import HandEdits
@@ -26,17 +27,13 @@ class Upkeep(Base):
     def compact(self, *, dry_run: bool = False) -> Compacted:
         """Retire extracted facts that nobody used, and fold this machine's use counts into the repo."""
         from memrepo.learn import forget
-        from memrepo.store import usage
 
         days = self.settings.max_unused_days
         if dry_run or not self.store.exists:
             with self.store.read() as index:
                 return Compacted(forget.aged_out(index, self.store.state, days), "", dry_run)
         with self.store.write() as tx:
-            usage.fold_in(tx)
-            retired = [tx.put(fact) for fact in forget.aged_out(tx.index, tx.state, days) if not tx.is_edited(fact)]
-            subject = f"retire {len(retired)} unused" if retired else "record use counts"
-            return Compacted(retired, tx.commit("compact", subject, {"Retired": retired}), dry_run)
+            return Compacted(*forget.compact(tx, days), dry_run)
 
     @operation
     def review(self, *, inferred: bool = False, limit: int = -1) -> list[Memory]:
@@ -48,6 +45,12 @@ class Upkeep(Base):
             return list(index.select(f"{clause} ORDER BY time DESC LIMIT ?", *LIVE, *TYPES, limit))
 
     @operation
+    def retired_by(self, waiting: Memory) -> list[Memory]:
+        """What a yes to it would retire."""
+        with self.store.read() as index:
+            return _outdated_by(index, waiting)
+
+    @operation
     def approve(self, id: str, *, realm: str | None = None, cwd: Folder = None) -> Changed:
         """Say yes to what waits in review, or confirm an inferred memory. `realm` also moves it there."""
         from memrepo.learn import forget
@@ -56,7 +59,7 @@ class Upkeep(Base):
         with self.store.write() as tx:
             memory = self._awaiting(tx.index.get(id))
             project = self._project_for(tx, realm, cwd) if realm else memory.project
-            outdated = [found for other in memory.retires if (found := tx.index.find(other)) and found.live]
+            outdated = _outdated_by(tx.index, memory)
             if memory.type == "proposal":
                 retired = forget.move_out(tx, outdated, "retired", f"approved in review, as {memory.id}")
                 memory = tx.put(memory._replace(status="retired", reason="approved"))
@@ -67,6 +70,20 @@ class Upkeep(Base):
                 retired += forget.supersede_by_key(tx, memory, sparing=retired)
             sections = {"Approved": [memory], "Retired": retired}
             return Changed(memory, tx.commit("approve", memory.title or memory.text, sections), retired)
+
+    @operation
+    def propose_removal(self, id: str, reason: str) -> Memory:
+        """Leave it to `review` whether a memory goes."""
+        from memrepo.learn import forget
+
+        with self.store.write() as tx:
+            memory = tx.index.get(id)
+            for waiting in tx.index.memories([memory.project], ["review"], ["proposal"]):
+                if waiting.retires == (memory.id,):
+                    return waiting
+            proposal = forget.propose_retiring(tx, [memory._replace(reason="no longer wanted")], reason)
+            tx.commit("add", f"propose to retire {memory.id}", {"For review": [proposal]})
+            return proposal
 
     @operation
     def reject(self, id: str) -> Changed:
@@ -102,9 +119,10 @@ class Upkeep(Base):
             raise InputError("say what to purge: a memory's id, or --string TEXT")
         if id is not None:
             self._require(id)
-        elif not self.store.exists:
-            raise InputError(f"there is no memory repo at {self.root}; choose one with --root")
-        with self.store.write() as tx:
+        with self.store.read() as index:
+            if not index.head:
+                raise InputError(f"there is no memory repo at {self.root}; choose one with --root")
+        with file_lock(self.store.sync_lock, self.store.patience), self.store.write() as tx:
             target = purge.of_string(string or "") if id is None else purge.of_memory(tx, tx.index.get(id))
             return purge.purge(tx, target, dry_run=dry_run)
 
@@ -112,3 +130,7 @@ class Upkeep(Base):
         if memory.status != "review" and not (memory.live and memory.trust == "inferred" and memory.type in TYPES):
             raise InputError(f"{memory.id} is not waiting for review; `memrepo review` lists what is")
         return memory
+
+
+def _outdated_by(index: Index, waiting: Memory) -> list[Memory]:
+    return [found for id in waiting.retires if (found := index.find(id)) and found.live]

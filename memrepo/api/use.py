@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import time
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from typing import TYPE_CHECKING, Any
 
 from memrepo.api.base import Base, Folder, day_of, folder, one_of, operation, statuses_for
@@ -18,22 +18,32 @@ if TYPE_CHECKING:
 
 _SEARCHED_TYPES = (*TYPES, "recap", "skill")
 _SPARE_HITS = 20  # for those that fade, or that match only by forgotten words
+_NOTICE_CHARS = 600
 _MAX_HITS = 1_000_000
 
 
 class Using(Base):
     @operation
-    def inject(self, cwd: Folder = None, *, session: str | None = None) -> str:
-        """What a session in `cwd` starts with. Name the session, and it is told of later retractions."""
+    def inject(
+        self, cwd: Folder = None, *, session: str | None = None, fits: Callable[[str], bool] | None = None
+    ) -> str:
+        """What a session in `cwd` starts with. Name the session, and it is told of later retractions.
+
+        `fits` is a host's own cap on size.
+        """
         from memrepo.api.failures import notice
         from memrepo.recall.session import start_session
         from memrepo.recall.summary import session_summary
 
         settings = self.settings
         with self.store.read() as index:
-            warning = notice(index, self.store.state, settings.max_summary_chars // 3)
-            room = settings._replace(max_summary_chars=settings.max_summary_chars - len(warning))
-            summary = session_summary(index, self._realms(index, cwd), room)
+            warning = notice(index, self.store.state, min(settings.max_summary_chars // 3, _NOTICE_CHARS))
+            realms, room = self._realms(index, cwd), settings.max_summary_chars - len(warning)
+            while True:
+                summary = session_summary(index, realms, settings._replace(max_summary_chars=room))
+                if not (fits and summary.ids) or fits(summary.text + warning):
+                    break
+                room = len(summary.text) * 85 // 100
             if session:
                 start_session(self.store.state, session, index, summary.ids)
         return summary.text + warning
@@ -49,13 +59,27 @@ class Using(Base):
         failed: bool = False,
         cwd: Folder = None,
         session: str | None = None,
+        max_chars: int | None = None,
     ) -> Recall:
         """What to show beside a prompt or a tool call. With no session it is a preview, and records nothing."""
         from memrepo.recall.recall import Step, recall
 
-        step = Step(prompt, tool, args, output, failed)
+        step, settings = Step(prompt, tool, args, output, failed), self.settings
+        if max_chars:
+            rules = min(settings.rule_channel_chars, max_chars // 4)
+            settings = settings._replace(
+                recall_chars=min(settings.recall_chars, max_chars - rules), rule_channel_chars=rules
+            )
         with self.store.read() as index:
-            return recall(index, self.store.state, self.settings, self._realms(index, cwd), step, session)
+            return recall(index, self.store.state, settings, self._realms(index, cwd), step, session)
+
+    @operation
+    def has_summary(self, session: str) -> bool:
+        """Whether `inject` gave this session any memory."""
+        from memrepo.recall.session import opened
+
+        with opened(self.store.state, session) as record:
+            return bool(record.summary)
 
     @operation
     def compacted(self, session: str) -> None:

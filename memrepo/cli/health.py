@@ -34,7 +34,10 @@ def described(figures: Mapping[str, Any]) -> str:
         "realms": [counts("by_realm")],
         "triggers": [f"{figures['trigger_coverage']:.0%} of live memories have one" * bool(figures["memories"])],
         "backlog": [f"{counted(backlog['sessions'], 'session')} unread, {backlog['pending']:,} pending"],
-        "tokens": [f"{tokens['today']:,} today, {tokens['total']:,} in all"],
+        "tokens": [
+            f"{tokens['today']:,} today, {tokens['total']:,} in all; "
+            f"the background has used {tokens['background_today']:,} of its {tokens['daily_budget']:,} a day"
+        ],
         "last runs": [
             "under way now" * figures["learning"],
             *(f"{run['time'][:16]} {run['phase']} by {run['model']}: {run['outcome']}" for run in figures["last_runs"]),

@@ -74,7 +74,11 @@ def review(repo: MemoryRepo, options: Options) -> Report:
     if options.action == "list":
         waiting = repo.review(inferred=options.inferred)
         hint = "`memrepo review approve ID` or `reject ID` decides." if waiting else "Nothing waits."
-        return Report(waiting, "\n".join([*text.lines(waiting), hint]))
+        lines = []
+        for memory in waiting:
+            lines += text.lines([memory])
+            lines += (f"{'':10}retires {text.line(other)}" for other in repo.retired_by(memory))
+        return Report(waiting, "\n".join([*lines, hint]))
     if not options.ids:
         raise UsageError(f"say what to {options.action}; `memrepo review` lists the ids")
     if options.action == "reject":

@@ -11,10 +11,10 @@ from typing import TYPE_CHECKING, NamedTuple
 from memrepo.errors import ModelBusy, ModelError, ModelUnavailable
 from memrepo.learn import skills, steps
 from memrepo.learn.check import Rejected
-from memrepo.learn.forget import retire_dependent_skills
+from memrepo.learn.forget import propose_retiring, retire_dependent_skills
 from memrepo.learn.plan import DUPLICATE, Plan
 from memrepo.learn.runs import Job, Run, ask, record
-from memrepo.memory import LIVE, TYPES, Memory, clip, date_of, fingerprint, headline
+from memrepo.memory import LIVE, TYPES, Memory, clip, fingerprint, headline
 from memrepo.recall.recaps import without_forgotten
 from memrepo.recall.search import Filters, rank
 from memrepo.redaction import redact
@@ -196,22 +196,10 @@ def _hold_back(tx: Transaction, project: str, plan: Plan) -> tuple[list[Memory],
         ]
     if not lost:
         return changed, []
-    paths, ids = {memory.path for memory in lost}, tuple(memory.id for memory in lost)
+    paths = {memory.path for memory in lost}
     spared = [plan.before[path]._replace(status="active") for path in paths if plan.before[path].status == "pending"]
-    text = "\n".join([f"Retire {len(lost)} memories:", *(f"- {memory.id}: {memory.reason}" for memory in lost)])
-    reason = "consolidation would retire much of a realm, or something that you stated"
-    proposal = Memory(
-        tx.new_id(),
-        text,
-        "proposal",
-        project,
-        "review",
-        date_of(time.time()),
-        "inferred",
-        reason=reason,
-        retires=ids,
-    )
-    return [*(memory for memory in changed if memory.path not in paths), *spared], [tx.put(proposal)]
+    proposal = propose_retiring(tx, lost, "consolidation would retire much of a realm, or something that you stated")
+    return [*(memory for memory in changed if memory.path not in paths), *spared], [proposal]
 
 
 def _write_skills(

@@ -7,7 +7,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 from functools import partial
 
-from memrepo.memory import TRUST_RANK, Memory, Status
+from memrepo.memory import TRUST_RANK, Memory, Status, date_of
 from memrepo.store import layout, usage
 from memrepo.store.index import Index
 from memrepo.store.state import State
@@ -33,6 +33,13 @@ def retire_dependent_skills(tx: Transaction, gone: Sequence[Memory], sparing: Se
         for skill in tx.index.memories(list({memory.project for memory in gone}), types=["skill"])
         if (lost := ids.intersection(skill.merged)) and skill.id not in spared and not skill.pinned
     ]
+
+
+def propose_retiring(tx: Transaction, memories: Sequence[Memory], reason: str) -> Memory:
+    """A proposal that waits in review. It names the memories, and copies no text that a removal would miss."""
+    lines = [f"Retire {len(memories)}:", *(f"- {memory.id}: {memory.reason}" for memory in memories)]
+    proposal = Memory(tx.new_id(), "\n".join(lines), "proposal", memories[0].project, "review", date_of(time.time()))
+    return tx.put(proposal._replace(trust="inferred", reason=reason, retires=tuple(memory.id for memory in memories)))
 
 
 def bring_back(tx: Transaction, memory: Memory) -> list[Memory]:
@@ -77,6 +84,14 @@ def settle_keys(tx: Transaction, arriving: Sequence[Memory]) -> list[Memory]:
 
 def _may_supersede(memory: Memory, other: Memory) -> bool:
     return not other.pinned and TRUST_RANK[other.trust] <= TRUST_RANK[memory.trust]
+
+
+def compact(tx: Transaction, max_unused_days: float) -> tuple[list[Memory], str]:
+    """What was retired, and the commit."""
+    usage.fold_in(tx)
+    retired = [tx.put(fact) for fact in aged_out(tx.index, tx.state, max_unused_days) if not tx.is_edited(fact)]
+    subject = f"retire {len(retired)} unused" if retired else "record use counts"
+    return retired, tx.commit("compact", subject, {"Retired": retired})
 
 
 def aged_out(index: Index, state: State, max_unused_days: float) -> list[Memory]:

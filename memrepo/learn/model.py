@@ -37,6 +37,7 @@ class Request(NamedTuple):
     effort: Effort
     max_tokens: int
     deadline: float  # seconds, for all attempts together
+    provider: str = ""  # for a host's model only
 
 
 class Reply(NamedTuple):
@@ -60,7 +61,8 @@ class _Unreachable(ModelUnavailable):
 
 def make_request(settings: Settings, phase: Phase, system: str, user: str) -> Request:
     model, effort, max_tokens = (getattr(settings, f"{phase}_{name}") for name in ("model", "effort", "max_tokens"))
-    return Request(phase, system, user, model or settings.model, effort, max_tokens, settings.model_deadline)
+    provider = getattr(settings, f"{phase}_provider") or settings.provider
+    return Request(phase, system, user, model or settings.model, effort, max_tokens, settings.model_deadline, provider)
 
 
 def configured_model(settings: Settings) -> Model | None:

@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+import time
 from collections.abc import Sequence
+from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
@@ -54,6 +56,23 @@ def unread(index: Index, state: State, logs: Sequence[Path], retry_limit: int, *
     return [log for log in logs if not is_settled(log)]
 
 
+def pass_over(state: State, log: Path) -> None:
+    """The scheduler found it not worth reading as it stands. By hand, it is still read."""
+    state.set(f"passed {log_name(log)}", stamp_of(log))
+
+
+def awaited(state: State, logs: Sequence[Path], max_age_days: float) -> list[Path]:
+    """Of unread logs, those that the scheduler will come to. Newest first."""
+    oldest = (time.time() - max_age_days * 86400) * 1e9 if max_age_days else 0
+    found = []
+    for log in logs:
+        with suppress(OSError):
+            stamp = stamp_of(log)
+            if (changed := int(stamp.split()[1])) >= oldest and state.get(f"passed {log_name(log)}") != stamp:
+                found.append((changed, log))
+    return [log for _, log in sorted(found, reverse=True)]
+
+
 def reading_of(state: State, session: str) -> Reading | None:
     row = state.db.execute("SELECT * FROM readings WHERE session = ?", (session,)).fetchone()
     return Reading(*row) if row else None
@@ -68,3 +87,9 @@ def failed_readings(state: State) -> list[Reading]:
 def save(state: State, reading: Reading) -> None:
     state.db.execute("DELETE FROM readings WHERE session = ?", (reading.log,))  # it was unreadable before
     state.db.execute("REPLACE INTO readings VALUES (?, ?, ?, ?, ?, ?, ?, ?)", reading)
+
+
+def read_by_rules(state: State, logs: Sequence[Path]) -> list[Path]:
+    """Those that a model has yet to see, and hasn't failed on."""
+    names = {name for (name,) in state.db.execute("SELECT log FROM readings WHERE by_rules AND NOT failures")}
+    return [log for log in logs if log_name(log) in names]

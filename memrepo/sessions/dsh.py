@@ -123,12 +123,15 @@ def _result(message: Row) -> Row:
 
 
 def _call(tool: str, arguments: Row, result: Row) -> Event | None:
+    return live_call(tool, arguments, _text(result), result.get("isError") is True)
+
+
+def live_call(tool: str, arguments: Row, text: str, is_error: bool) -> Event | None:
     if is_own_tool(tool):
         return None
-    text = _text(result)
     # A command that is still running has no outcome, and must not be taken for one that passed.
     command = text_at(arguments, "command") if tool in _SHELLS and not _RUNNING.search(text[-400:]) else ""
-    failed = result.get("isError") is True or (tool in _SHELLS and _shell_failed(text))
+    failed = is_error or (tool in _SHELLS and _shell_failed(text))
     return Event(0, 0, "call", text, tool, arguments, command, () if failed else _edited(tool, arguments), failed)
 
 

@@ -53,9 +53,13 @@ def resolve(git: Git, name: str) -> str:
 
 def between(git: Git, old: str, new: str) -> Changes:
     files = git.changes(old, new)
+    return Changes(of_files(git, files), files)
+
+
+def of_files(git: Git, files: list[FileChange]) -> list[Change]:
     before = {memory.id: memory for memory in parse_all(git, ((file.path, file.old) for file in files))}
     after = {memory.id: memory for memory in parse_all(git, ((file.path, file.new) for file in files))}
-    return Changes([Change(memory, before.get(id), after.get(id)) for id, memory in (before | after).items()], files)
+    return [Change(memory, before.get(id), after.get(id)) for id, memory in (before | after).items()]
 
 
 def parse_all(git: Git, versions: Iterable[tuple[str, str]]) -> Iterator[Memory]:

@@ -17,6 +17,10 @@ class Busy(StoreError):
     """Another process holds the lock."""
 
 
+def is_busy(error: Exception) -> bool:
+    return getattr(error, "sqlite_errorcode", 0) & 0xFF == sqlite3.SQLITE_BUSY
+
+
 def is_damage(error: sqlite3.Error) -> bool:
     """Whether the file is at fault, and not the disk or another process."""
     code = getattr(error, "sqlite_errorcode", 0)
@@ -37,8 +41,8 @@ class _Connection(sqlite3.Connection):
 class Database(threading.local):
     """One connection a thread to a file that anyone may delete at any time."""
 
-    def __init__(self, path: Path) -> None:
-        self.path = path
+    def __init__(self, path: Path, patience: float) -> None:
+        self.path, self._patience = path, patience
         self._connection: sqlite3.Connection | None = None
         self._inode: int | None = None
 
@@ -67,7 +71,7 @@ class Database(threading.local):
             Path(f"{self.path}{suffix}").unlink(missing_ok=True)
 
     def _open(self, name: str) -> sqlite3.Connection:
-        db = sqlite3.connect(name, WAIT_SECONDS, isolation_level=None, check_same_thread=False, factory=_Connection)
+        db = sqlite3.connect(name, self._patience, isolation_level=None, check_same_thread=False, factory=_Connection)
         if db.execute("PRAGMA journal_mode").fetchone()[0] == "delete":
             with file_lock(Path(f"{name}.lock")):  # this switch fails at once, not waits, if two race for it
                 db.execute("PRAGMA journal_mode = WAL")
@@ -94,6 +98,16 @@ def atomic(db: sqlite3.Connection, mode: str = "IMMEDIATE") -> Iterator[None]:
         yield
 
 
+def is_held(lock: Path) -> bool:
+    try:
+        if lock.exists():
+            with file_lock(lock, 0):
+                pass
+    except Busy:
+        return True
+    return False
+
+
 def create_tables(db: sqlite3.Connection, script: str) -> None:
     """Like `executescript`, but within the open transaction."""
     statement = ""
@@ -112,7 +126,7 @@ def file_lock(path: Path, wait: float = WAIT_SECONDS) -> Iterator[None]:
             db.execute("PRAGMA journal_mode = OFF")
             db.execute("BEGIN IMMEDIATE")
         except sqlite3.OperationalError as error:
-            if error.sqlite_errorcode & 0xFF == sqlite3.SQLITE_BUSY:
+            if is_busy(error):
                 raise Busy(f"another memrepo process holds {path}; try again when it has finished") from None
             raise
         yield

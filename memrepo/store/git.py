@@ -15,7 +15,7 @@ EMPTY_TREE = "4b825dc642cb6eb9a060e54bf8d69288fbee4904"
 AUTHOR_NAME, AUTHOR_EMAIL = "memrepo", "memrepo@localhost"
 
 _BLOBS_PER_CALL = 2000
-_NO_WINDOW = 0x08000000 if os.name == "nt" else 0
+NO_WINDOW = 0x08000000 if os.name == "nt" else 0
 _OWN_SETTINGS = {
     "core.hooksPath": os.devnull,
     "core.attributesFile": os.devnull,
@@ -46,6 +46,13 @@ _OWN_VARIABLES = {
 }
 
 
+class ProgramFailed(StoreError):
+    def __init__(self, command: list[str], folder: Path, cause: str) -> None:
+        what = f"{Path(command[0]).stem} {command[1]}"
+        super().__init__(f"{what} failed in {folder}: {headline(cause[-300:], 300)}; run `memrepo doctor`")
+        self.cause = cause
+
+
 class FileChange(NamedTuple):
     """A path's blob before and after; empty where there is no regular file."""
 
@@ -55,7 +62,7 @@ class FileChange(NamedTuple):
 
 
 @cache
-def _executable() -> str:
+def executable() -> str:
     import shutil
 
     # Only absolute folders: Windows would otherwise run a git.exe lying in the user's project.
@@ -67,25 +74,43 @@ def _executable() -> str:
 
 
 def run_program(
-    command: list[str], folder: Path, variables: Mapping[str, str], stdin: bytes = b"", *, check: bool = True
+    command: list[str],
+    folder: Path,
+    variables: Mapping[str, str],
+    stdin: bytes = b"",
+    *,
+    check: bool = True,
+    timeout: float | None = None,
 ) -> bytes:
-    """Run git, or a tool that runs it. Without `check`, a failure is an empty answer."""
+    """Run git, or a tool that runs it. Without `check`, a failure is an empty answer.
+
+    With a `timeout` it gets no terminal, which ssh would ask for a password on.
+    """
     import subprocess
 
     inherited = {name: value for name, value in os.environ.items() if not name.startswith("GIT_")}
     environment = {**inherited, "LC_ALL": "C", "GIT_TERMINAL_PROMPT": "0", **variables}
-    done = subprocess.run(
-        command, cwd=folder, env=environment, input=stdin, capture_output=True, creationflags=_NO_WINDOW
-    )
+    try:
+        done = subprocess.run(
+            command,
+            cwd=folder,
+            env=environment,
+            input=stdin,
+            capture_output=True,
+            timeout=timeout,
+            start_new_session=bool(timeout),
+            creationflags=NO_WINDOW,
+        )
+    except subprocess.TimeoutExpired:
+        raise ProgramFailed(command, folder, f"no answer in {timeout} seconds") from None
     if done.returncode and check:
-        cause = headline(done.stderr[-300:].decode(errors="replace"), 300)
-        raise StoreError(f"{Path(command[0]).stem} {command[1]} failed in {folder}: {cause}; run `memrepo doctor`")
+        raise ProgramFailed(command, folder, done.stderr[-2000:].decode(errors="replace"))
     return b"" if done.returncode else done.stdout
 
 
 def ask_checkout(folder: Path, *arguments: str, variables: Mapping[str, str] | None = None) -> str:
     """Read something from one of the user's own repositories, under their own settings."""
-    command = [_executable(), "-c", "safe.directory=*", *arguments]
+    command = [executable(), "-c", "safe.directory=*", *arguments]
     return run_program(command, folder, variables or {}, check=False).decode(errors="replace")
 
 
@@ -108,10 +133,15 @@ class Git:
         self.variables = {**_OWN_VARIABLES, "GIT_DIR": str(self.folder)}
 
     def run(self, *arguments: str, stdin: bytes = b"", check: bool = True) -> bytes:
-        return run_program([_executable(), *arguments], self.root, self.variables, stdin, check=check)
+        return run_program([executable(), *arguments], self.root, self.variables, stdin, check=check)
 
     def text(self, *arguments: str, check: bool = True) -> str:
         return self.run(*arguments, check=check).decode(errors="replace").strip()
+
+    @staticmethod
+    def quoted(path: str) -> str:
+        """As fast-import reads a path."""
+        return '"{}"'.format(path.replace("\\", "\\\\").replace('"', '\\"').replace("\n", "\\n"))
 
     def branch(self) -> str:
         """The ref that HEAD names; empty when it is detached."""

@@ -19,6 +19,7 @@ SESSION, READ_THROUGH, MODEL, UNDOES, PURGED_SESSION = (
     "Undoes",
     "Purged-Session",
 )
+CHANGE = "Change"  # random, and the same after a purge has rewritten the commit
 
 _TRAILER = re.compile(r"^([A-Z][\w-]*): (.+)$", re.MULTILINE)
 _REVERTS = re.compile(r"^This reverts commit ([0-9a-f]{40})", re.MULTILINE)
@@ -33,6 +34,10 @@ class Commit(NamedTuple):
     trailers: dict[str, str]
 
 
+def trailers_of(message: str) -> list[tuple[str, str]]:
+    return _TRAILER.findall(message.strip().rpartition("\n\n")[2]) if "\n\n" in message.strip() else []
+
+
 def record(
     db: sqlite3.Connection,
     commit: str,
@@ -42,7 +47,7 @@ def record(
     paths: Iterable[tuple[str, bool]],
 ) -> None:
     """`paths` are those that the commit changed, each with whether it is new."""
-    trailers = _TRAILER.findall(message.strip().rpartition("\n\n")[2]) if "\n\n" in message.strip() else []
+    trailers = [trailer for trailer in trailers_of(message) if trailer[0] != CHANGE]
     trailers += [(UNDOES, reverted) for reverted in _REVERTS.findall(message)]
     row = (commit, time, author, message.partition("\n")[0], dict(trailers).get("Operation", ""))
     seq = db.execute("INSERT INTO commits VALUES (NULL, ?, ?, ?, ?, ?)", row).lastrowid
@@ -66,6 +71,7 @@ def follow(db: sqlite3.Connection, git: Git, old: str, new: str) -> None:
         "--date-order",
         "-z",
         "--name-status",
+        "-c",
         "--no-renames",
         "--root",
         "--format=%H %ct %an%n%B",
@@ -74,7 +80,9 @@ def follow(db: sqlite3.Connection, git: Git, old: str, new: str) -> None:
     commits: list[tuple[str, list[tuple[str, bool]]]] = []
     fields = iter(output.split("\0")[:-1])
     for field in fields:
-        if len(field) <= 2:  # a letter for the kind of change, then the path
+        if not field:  # after a merge's message
+            continue
+        if len(field) < 20:  # a letter a parent for the kind of change, then the path
             commits[-1][1].append((next(fields), field[-1] == "A"))
         else:
             commits.append((field, []))

@@ -36,6 +36,12 @@ class Checkout(NamedTuple):
         return self.git_folder.parent if self.git_folder and self.git_folder.name == ".git" else self.top
 
 
+def joined(one: Identity, other: Identity) -> Identity:
+    """With the marks of both, and the first one's name."""
+    marks = (tuple(dict.fromkeys((*own, *more))) for own, more in zip(one[1:], other[1:], strict=True))
+    return Identity(one.name, *marks)
+
+
 def render_identity(identity: Identity) -> bytes:
     return render("files/project.yaml", **identity._asdict()).encode()
 

@@ -67,16 +67,16 @@ def catch_up(db: sqlite3.Connection, git: Git) -> None:
         set_head(db, new)
 
 
-def check_format(git: Git, commit: str) -> None:
+def check_format(git: Git, commit: str, remote: str = "") -> None:
     version = layout.format_of(git.run("cat-file", "blob", f"{commit}:{layout.FORMAT_FILE}", check=False))
     if version is None:
         raise StoreError(
-            f"{git.root} is a git repository but not a memory repo (HEAD has no {layout.FORMAT_FILE} with a "
-            "`format`); choose another folder with --root, or restore that file"
+            f"{remote or git.root} is a git repository but not a memory repo (HEAD has no {layout.FORMAT_FILE} with a "
+            f"`format`); choose {'an empty remote' if remote else 'another folder with --root'}, or restore that file"
         )
     if version > layout.FORMAT:
         raise StoreError(
-            f"{git.root} has format version {version}, newer than the {layout.FORMAT} that this memrepo reads; "
+            f"{remote or git.root} has format version {version}, newer than the {layout.FORMAT} that this memrepo reads; "
             "upgrade memrepo"
         )
 

@@ -16,6 +16,7 @@ from memrepo.store.identity import (
     Checkout,
     Identity,
     find_checkout,
+    joined,
     read_remotes,
     read_roots,
     render_identity,
@@ -60,7 +61,7 @@ def ensure_project(tx: Transaction, cwd: str | Path) -> str:
         return create_project(tx, _name_for(seen, known), seen)
     old = known[project]
     # Not the path of each further clone: only a remote or a root commit is worth a commit.
-    grown = old._replace(remotes=_union(old.remotes, seen.remotes), roots=_union(old.roots, seen.roots))
+    grown = joined(old, seen._replace(paths=()))
     if grown != old:
         _save(tx, {project: grown}, f"recognise {project} by its new remote or first commit")
     return project
@@ -77,7 +78,7 @@ def link(tx: Transaction, cwd: str | Path, name: str) -> str:
     project = named(known, name)
     place = _place(tx.state, find_checkout(cwd).folder)
     changed = _without_link(known, place)
-    changed[project] = known[project]._replace(links=_union(known[project].links, (place,)))
+    changed[project] = joined(known[project], Identity("", links=(place,)))
     _save(tx, changed, f"link a folder to {project}")
     return project
 
@@ -194,10 +195,6 @@ def _without_link(known: dict[str, Identity], place: str) -> dict[str, Identity]
         for project, identity in known.items()
         if place in identity.links
     }
-
-
-def _union(one: tuple[str, ...], other: tuple[str, ...]) -> tuple[str, ...]:
-    return (*one, *(item for item in other if item not in one))
 
 
 def _save(tx: Transaction, changed: dict[str, Identity], subject: str) -> None:

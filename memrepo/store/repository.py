@@ -22,15 +22,16 @@ _MAY_PRECEDE_THE_REPO = {"config.yaml", "logs", ".DS_Store", "Thumbs.db", "deskt
 
 
 class Store:
-    def __init__(self, root: Path) -> None:
-        self.root = root
+    def __init__(self, root: Path, patience: float = WAIT_SECONDS) -> None:
+        self.root, self.patience = root, patience
         self.git = Git(root)
         self.local = self.git.folder / "memrepo"
         self.journal = self.local / "journal"  # a commit that may not be checked out yet
         self.purge_request = self.local / "purge"  # a purge that may not be finished
         self.learn_lock = self.local / "learn.lock"  # held while sessions are extracted or consolidated
-        self._index = Database(self.local / "index.sqlite")
-        self._state = Database(self.local / "state.db")
+        self.sync_lock = self.local / "sync.lock"  # held by a sync or a purge, before the write lock
+        self._index = Database(self.local / "index.sqlite", patience)
+        self._state = Database(self.local / "state.db", patience)
 
     @property
     def exists(self) -> bool:
@@ -48,7 +49,7 @@ class Store:
             yield Index(db, indexing.indexed_head(db))
 
     @contextmanager
-    def write(self, wait: float = WAIT_SECONDS) -> Iterator[Transaction]:
+    def write(self, wait: float | None = None) -> Iterator[Transaction]:
         """The one way to change the repo, which it makes if need be. Not re-entrant."""
         from memrepo.store import setup
         from memrepo.store.transaction import Transaction, recover
@@ -57,7 +58,7 @@ class Store:
             self.root.mkdir(mode=0o700, parents=True, exist_ok=True)
             self.local.mkdir(parents=True, exist_ok=True)
             self.close()  # until now they could only be in memory
-        with file_lock(self.local / "write.lock", wait):
+        with file_lock(self.local / "write.lock", self.patience if wait is None else wait):
             recover(self)
             if not self.exists:
                 setup.create(self)

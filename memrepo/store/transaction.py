@@ -76,20 +76,19 @@ class Transaction:
         subject: str,
         sections: Mapping[str, Sequence[Memory]] | None = None,
         trailers: Mapping[str, object] | None = None,
+        *,
+        merging: str = "",
     ) -> str:
         """Commit what was gathered; empty if nothing changed. `sections` say what changed, by heading."""
         files = {path: content for path, content in self._files.items() if _blob(content) != self.index.blob(path)}
         self._files = {}
-        if not files and operation != "purge":  # a purge is recorded though the files are already clean
+        if not files and not merging and operation != "purge":  # a purge is recorded though the files are already clean
             return ""
         require_idle(self.store)
         changes = [FileChange(path, self.index.blob(path), _blob(content)) for path, content in files.items()]
-        if edited := worktree.in_the_way(self.store.root, changes):
-            raise ConflictError(
-                f"{edited[0]} has an edit that is not committed; keep it with `memrepo commit`, "
-                "or drop it with `git restore`, then try again"
-            )
-        message = render_message(operation, subject, sections or {}, trailers or {})
+        _spare_edits(self.store, changes)
+        trailers = {**(trailers or {}), history.CHANGE: os.urandom(6).hex()}
+        message = render_message(operation, subject, sections or {}, trailers)
         old, db = self.index.head, self.index.db
         with atomic(db):
             if indexing.indexed_head(db) != old:
@@ -97,8 +96,11 @@ class Transaction:
             indexing.apply(db, ((path, new, files[path] or b"") for path, _, new in changes))
             changes += self._refresh_views(files)
             now = int(time.time())
-            new = _write_objects(self.store, old, files, message, now)
-            history.record(db, new, now, AUTHOR_NAME, message, [(path, not old) for path, old, _ in changes])
+            new = _write_objects(self.store, old, merging, files, message, now)
+            if merging:
+                history.follow(db, self.store.git, old, new)
+            else:
+                history.record(db, new, now, AUTHOR_NAME, message, [(path, not old) for path, old, _ in changes])
             indexing.set_head(db, new)
             advance(self.store, old, new, message.partition("\n")[0])
         self.index.head = new
@@ -201,6 +203,15 @@ def advance(store: Store, old: str, new: str, reason: str) -> None:
         raise
 
 
+def move_head(store: Store, old: str, new: str, reason: str) -> None:
+    """To a commit that is already there. A purge can't wait for an uncommitted edit to get out of the way."""
+    if reason != "purge":
+        _spare_edits(store, store.git.changes(old, new))
+    advance(store, old, new, reason)
+    worktree.check_out_commit(store, old, new)
+    store.journal.unlink()
+
+
 def recover(store: Store) -> None:
     """Finish a write that was killed. Always forward, since its git may have outlived it and moved the ref."""
     if not store.journal.exists():
@@ -217,6 +228,14 @@ def recover(store: Store) -> None:
     store.journal.unlink()
 
 
+def _spare_edits(store: Store, changes: Sequence[FileChange]) -> None:
+    if edited := worktree.in_the_way(store.root, changes):
+        raise ConflictError(
+            f"{edited[0]} has an edit that is not committed; keep it with `memrepo commit`, "
+            "or drop it with `git restore`, then try again"
+        )
+
+
 def _held_locks(store: Store) -> list[Path]:
     """Git's own lock files that are still there after a wait."""
     locks = [store.git.folder / f"{name}.lock" for name in ("index", "HEAD", store.git.branch())]
@@ -230,7 +249,9 @@ def _blob(content: bytes | None) -> str:
     return "" if content is None else blob_id(content)
 
 
-def _write_objects(store: Store, parent: str, files: Mapping[str, bytes | None], message: str, now: int) -> str:
+def _write_objects(
+    store: Store, parent: str, merging: str, files: Mapping[str, bytes | None], message: str, now: int
+) -> str:
     """One synced pack, however many files. Only the trees above them are touched, and no ref."""
 
     def data(content: bytes) -> bytes:
@@ -242,8 +263,9 @@ def _write_objects(store: Store, parent: str, files: Mapping[str, bytes | None],
         data(message.encode()),
     ]
     stream.append(f"from {parent}\n".encode() if parent else b"")
+    stream.append(f"merge {merging}\n".encode() if merging else b"")
     for path, content in files.items():
-        quoted = '"{}"'.format(path.replace("\\", "\\\\").replace('"', '\\"').replace("\n", "\\n")).encode()
+        quoted = store.git.quoted(path).encode()
         stream.append(b"D %s\n" % quoted if content is None else b"M 644 inline %s\n%s" % (quoted, data(content)))
     stream.append(b"\nget-mark :1\nreset refs/memrepo/new\n\ndone\n")
     return store.git.run("fast-import", "--quiet", "--done", stdin=b"".join(stream)).decode().strip()

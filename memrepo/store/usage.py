@@ -61,10 +61,14 @@ def fold_in(tx: Transaction) -> None:
         tx.write(path, b"")
         tx.commit("usage", "start this machine's use counts")
     query = "SELECT id, count, last_used, last_recalled FROM usage WHERE file = ?"
-    uses = {id: Use(*use) for id, *use in tx.index.db.execute(query, (path,))}
-    uses.update({id: _latest(use, uses.get(id, Use())) for id, use in local.items()})
+    tx.write(path, combined({id: Use(*use) for id, *use in tx.index.db.execute(query, (path,))}, local))
+
+
+def combined(one: dict[str, Use], other: dict[str, Use]) -> bytes:
+    """The file for two records of one machine."""
+    uses = one | {id: _latest(use, one.get(id, Use())) for id, use in other.items()}
     lines = (f"{id}\t{use.uses}\t{int(use.last_used)}\t{int(use.last_recalled)}\n" for id, use in sorted(uses.items()))
-    tx.write(path, "".join(lines).encode())
+    return "".join(lines).encode()
 
 
 def _latest(one: Use, other: Use) -> Use:

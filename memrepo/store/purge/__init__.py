@@ -4,16 +4,17 @@ from __future__ import annotations
 
 import json
 import os
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from memrepo.errors import InputError, StoreError
 from memrepo.memory import MAX_TEXT_CHARS, TYPES, Memory, clean, new_id
 from memrepo.store import history, layout, worktree
 from memrepo.store.changes import parse_all
+from memrepo.store.git import Git
 from memrepo.store.purge import traces
 from memrepo.store.purge.scan import Found, all_versions, scan
 from memrepo.store.purge.target import SHORTEST, Target
-from memrepo.store.transaction import Transaction, advance, require_idle
+from memrepo.store.transaction import Transaction, move_head, require_idle
 
 if TYPE_CHECKING:
     from memrepo.store.repository import Store
@@ -56,24 +57,22 @@ def of_memory(tx: Transaction, memory: Memory) -> Target:
             waiting += (twin for twin in tx.index.with_text(member.text) if twin.project == member.project)
     skills = tx.index.select("type = 'skill'") if memory.type in TYPES else []
     family.update({skill.id: skill for skill in skills if family.keys() & skill.merged})
-    lineages = {*family, *(layout.lineage(member.path) for member in family.values())}
-    # A file that was named by hand may have had another name before, and is known only by the id inside.
+    return Target(versions=list(dict.fromkeys([*family.values(), *versions_of(tx.store.git, set(family))])))
+
+
+def versions_of(git: Git, ids: set[str], tip: str = "--all") -> list[Memory]:
+    # A file that was named by hand is known only by the id inside.
     candidates = [
         (path, blob)
-        for path, blob in all_versions(tx.store.git)
-        if (lineage := layout.lineage(path)) in lineages or layout.id_for(lineage) != lineage
+        for path, blob in all_versions(git, tip)
+        if (lineage := layout.lineage(path)) in ids or layout.id_for(lineage) != lineage
     ]
-    earlier = (version for version in parse_all(tx.store.git, candidates) if version.id in family)
-    return Target(versions=list(dict.fromkeys([*family.values(), *earlier])))
+    return [version for version in parse_all(git, candidates) if version.id in ids]
 
 
 def purge(tx: Transaction, target: Target, *, dry_run: bool) -> Purge:
     store = tx.store
-    require_idle(store)
-    if store.git.commit_of("refs/stash"):
-        raise StoreError(
-            f"a purge would lose the git stash in {store.root}; run `git stash pop` or `git stash clear` there"
-        )
+    _require_ready(store)
     found = scan(store.git, target)
     messages = store.git.run("log", "--all", "-z", "--format=%B").decode(errors="replace").split("\0")
     report = Purge(
@@ -88,20 +87,32 @@ def purge(tx: Transaction, target: Target, *, dry_run: bool) -> Purge:
     )
     if dry_run:
         return report
-    request = {
-        "mark": new_id(),
-        "target": target.to_json(),
-        "scrubbed": report.scrubbed,
-        "sessions": sorted(found.sessions),
-    }
+    _carry_out(store, target, found, mark=new_id(), scrubbed=report.scrubbed)
+    return report._replace(commit=store.git.head())
+
+
+def repeat(store: Store, target: Target, refs: list[str], moves: dict[str, str] | None = None) -> None:
+    """Another machine's purge, on the refs that missed it. `moves` are refs whose new commit is known."""
+    _require_ready(store)
+    _carry_out(store, target, scan(store.git, target), refs=refs, moves=moves)
+
+
+def _require_ready(store: Store) -> None:
+    require_idle(store)
+    if store.git.commit_of("refs/stash"):
+        raise StoreError(
+            f"a purge would lose the git stash in {store.root}; run `git stash pop` or `git stash clear` there"
+        )
+
+
+def _carry_out(store: Store, target: Target, found: Found, **request: object) -> None:
     draft = store.local / "draft"
     with draft.open("w", encoding="ascii") as file:
-        json.dump(request, file)
+        json.dump({**request, "target": target.to_json(), "sessions": sorted(found.sessions)}, file)
         file.flush()
         os.fsync(file.fileno())
     draft.replace(store.purge_request)
     finish_purge(store, found)
-    return report._replace(commit=store.git.head())
 
 
 def finish_purge(store: Store, found: Found | None = None) -> None:
@@ -113,13 +124,13 @@ def finish_purge(store: Store, found: Found | None = None) -> None:
             lock.unlink(missing_ok=True)
     require_idle(store)
     found = found or scan(store.git, target)
-    _move_refs(store, target, found)
+    _move_refs(store, target, found, request)
     traces.scrub_uncommitted(store, target)
     traces.scrub_logs(store, target, request["sessions"])
     traces.scrub_state(store, target)
     traces.empty_index(store)
     tx = Transaction(store)
-    if not history.has_trailer(tx.index, PURGE, request["mark"]):
+    if "mark" in request and not history.has_trailer(tx.index, PURGE, request["mark"]):
         ids = sorted(target.ids)
         trailers = {
             PURGE: request["mark"],
@@ -134,27 +145,27 @@ def finish_purge(store: Store, found: Found | None = None) -> None:
     # A view is rendered as it was if the string is one of its template's own words.
     doomed = found.doomed.difference(blob for (blob,) in tx.index.db.execute("SELECT blob FROM files"))
     answers = store.git.run("cat-file", "--batch-check", stdin="".join(f"{blob}\n" for blob in doomed).encode())
-    if b" blob " in answers:
+    if b" blob " in answers and "mark" in request:
         raise StoreError(
             f"history is purged, but git still keeps old objects for another worktree or a .keep pack in {store.root}; "
             "remove that, then run `git gc --prune=now` there"
         )
 
 
-def _move_refs(store: Store, target: Target, found: Found) -> None:
+def _move_refs(store: Store, target: Target, found: Found, request: dict[str, Any]) -> None:
     from memrepo.store.purge.rewrite import refs_of, rewritten_refs
 
     old, branch = refs_of(store.git), store.git.branch()
-    moved = {ref: commit for ref, commit in rewritten_refs(store, target, found).items() if old.get(ref) != commit}
+    chosen = {ref: commit for ref, commit in old.items() if ref in request.get("refs", old)}
+    new = request.get("moves") or rewritten_refs(store, target, found, chosen)
+    moved = {ref: commit for ref, commit in new.items() if old.get(ref) != commit}
     for ref in moved:
         if ref.startswith("refs/remotes/") and not store.state.get(f"before purge {ref}"):
             store.state.set(f"before purge {ref}", old[ref])  # what the remote has, for a push with a lease
     others = "".join(f"update {ref} {commit} {old[ref]}\n" for ref, commit in moved.items() if ref != branch)
     store.git.run("update-ref", "--stdin", stdin=others.encode())
     if branch in moved:
-        advance(store, old[branch], moved[branch], "purge")
-        worktree.check_out_commit(store, old[branch], moved[branch])
-        store.journal.unlink()
+        move_head(store, old[branch], moved[branch], "purge")
 
 
 def _out_of_reach(store: Store, target: Target, found: Found) -> list[str]:

@@ -23,14 +23,14 @@ def refs_of(git: Git) -> dict[str, str]:
     return dict(line.split() for line in listing.splitlines() if line)
 
 
-def rewritten_refs(store: Store, target: Target, found: Found) -> dict[str, str]:
+def rewritten_refs(store: Store, target: Target, found: Found, refs: dict[str, str]) -> dict[str, str]:
     """What each ref must become. The repo itself only gains objects."""
     scratch = Git(store.local / "rewrite")
     shutil.rmtree(scratch.root, ignore_errors=True)
     scratch.root.mkdir()
     scratch.run("init", "--quiet", "--bare", "--template=")
     scratch.variables["GIT_OBJECT_DIRECTORY"] = str(store.git.folder / "objects")
-    creations = "".join(f"create {ref} {commit}\n" for ref, commit in refs_of(store.git).items())
+    creations = "".join(f"create {ref} {commit}\n" for ref, commit in refs.items())
     scratch.run("update-ref", "--stdin", stdin=creations.encode())
     blobs = (b"blob\ndata %d\n%s\n" % (len(content), content) for content in found.contents.values())
     store.git.run("fast-import", "--quiet", stdin=b"".join(blobs))
@@ -40,9 +40,9 @@ def rewritten_refs(store: Store, target: Target, found: Found) -> dict[str, str]
         "blobs": {f"{blob} {path}": blob_id(content) for (path, blob), content in found.contents.items()},
     }
     run_program([sys.executable, "-P", "-m", __name__], scratch.folder, scratch.variables, json.dumps(plan).encode())
-    refs = refs_of(scratch)
+    rewritten = refs_of(scratch)
     shutil.rmtree(scratch.root)
-    return refs
+    return rewritten
 
 
 def _filter(plan: dict[str, Any]) -> None:

@@ -21,11 +21,9 @@ class Found(NamedTuple):
     sessions: set[str]  # those that it came from
 
 
-def all_versions(git: Git) -> list[tuple[str, str]]:
+def all_versions(git: Git, tip: str = "--all") -> list[tuple[str, str]]:
     """Each path with each blob that it ever held."""
-    raw = git.run("log", "--all", "-m", "--root", "--raw", "-z", "--no-renames", "--no-abbrev", "--format=").split(
-        b"\0"
-    )
+    raw = git.run("log", tip, "-m", "--root", "--raw", "-z", "--no-renames", "--no-abbrev", "--format=").split(b"\0")
     changes = ((header.split(), path) for header, path in zip(raw[::2], raw[1::2], strict=False))
     return sorted({(path.decode(errors="replace"), new[3].decode()) for new, path in changes if new[1][:2] == b"10"})
 

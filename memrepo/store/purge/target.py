@@ -23,7 +23,9 @@ SHORTEST = 4
 _TEXTS = ("text", "key", "topic", "quote", "title", "description", "reason", "extra")
 _LISTED = re.compile(r"- (\S+) \((\w+)\): ")
 _TOKEN = re.compile(r"(?=[\w-]{0,60}\d)[A-Za-z0-9][\w-]{5,}", re.ASCII)
-_FIXED_LINE = re.compile(rf"(?:Operation|{history.READ_THROUGH}|{history.SESSION}|{history.UNDOES}|Tokens): ")
+_FIXED_LINE = re.compile(
+    rf"(?:Operation|{history.READ_THROUGH}|{history.SESSION}|{history.UNDOES}|{history.CHANGE}|Purge|Tokens): "
+)
 
 
 class Target:
