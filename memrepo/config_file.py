@@ -35,7 +35,7 @@ def parse_config(source: bytes, path: Path) -> dict[str, Any]:
         for key, node in _entries(source, path)
     }
     try:
-        return _check({name: value for name, value in values.items() if value not in ("", "~", "null")})
+        return check_values({name: value for name, value in values.items() if value not in ("", "~", "null")})
     except InputError as error:
         raise InputError(f"{path}: {error}") from None
 
@@ -47,7 +47,11 @@ def change_config(path: Path, name: str, value: str | None) -> None:
     if value is not None or not entries:  # a misspelt name that is in the file can still be unset
         name = setting_name(name)
     lines = source.decode("utf-8-sig").splitlines()
-    new = [] if value is None else yaml.safe_dump(_check({name: value}), allow_unicode=True, width=10**6).splitlines()
+    new = (
+        []
+        if value is None
+        else yaml.safe_dump(check_values({name: value}), allow_unicode=True, width=10**6).splitlines()
+    )
     for key, node in reversed(entries):
         lines[key.start_mark.line : node.end_mark.line + bool(node.end_mark.column)] = new
         new = []
@@ -92,7 +96,7 @@ def _entries(source: bytes, path: Path) -> list[tuple[yaml.Node, yaml.Node]]:
     return list(document.value)
 
 
-def _check(values: dict[str, Any]) -> dict[str, Any]:
+def check_values(values: dict[str, Any]) -> dict[str, Any]:
     hints = get_type_hints(Settings)
     values = {
         name: value if hints[name] is str or not isinstance(value, str) else value.lower()

@@ -269,7 +269,7 @@ def test_three_clones_in_any_order(machine, remote, seed):
             repo.sync(remote)
         elif action == "add" or not known:
             mark = f"zq{step}x{rng.getrandbits(40):x}"
-            added[repo.add(f"Service {mark} is internal.", realm=rng.choice(["user", "project"])).id] = mark
+            added[repo.add(f"Service {mark} has port {step}.", realm=rng.choice(["user", "project"])).id] = mark
         elif (memory := rng.choice(known)) and action == "edit":
             repo.edit(memory.id, f"{memory.text} Checked {step} times.")
         elif action == "pin":

@@ -4,12 +4,13 @@ from __future__ import annotations
 
 import json
 from collections.abc import Mapping
-from datetime import datetime, timedelta
+from datetime import date, datetime, timedelta
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from memrepo.api.base import Folder, day_of, one_of, operation
 from memrepo.api.results import Explained
 from memrepo.api.use import Using
+from memrepo.errors import NotFoundError
 from memrepo.memory import Memory, date_of
 from memrepo.store import history, projects
 from memrepo.store.index import Index
@@ -30,6 +31,12 @@ class LogEntry(NamedTuple):
     memories: list[Memory]  # the first few that it touched, with the status that it left them in
 
 
+class Week(NamedTuple):
+    start: str
+    learned: int
+    retired: int
+
+
 class Undone(NamedTuple):
     commit: str
     undid: str
@@ -43,6 +50,7 @@ class Auditing(Using):
         id: str,
         cwd: Folder = None,
         *,
+        project: str | None = None,
         prompt: str = "",
         tool: str = "",
         args: Mapping[str, Any] | None = None,
@@ -59,7 +67,7 @@ class Auditing(Using):
             use = usage.total(index, state, memory.id)
             return Explained(
                 without_forgotten(index, memory),
-                *explain(index, state, self.settings, self._realms(index, cwd), memory, step),
+                *explain(index, state, self.settings, self._realms(index, cwd, project), memory, step),
                 [_entry(commit, []) for commit in history.search(index, memories=[memory])],
                 [found for other in memory.merged if (found := index.find(other)) and found.status != "removed"],
                 use.uses,
@@ -130,6 +138,29 @@ class Auditing(Using):
             for change in changes.between(git, first, last).memories
             if (realms is None or change.memory.project in realms) and session in (None, change.memory.session)
         ]
+
+    @operation
+    def commit_details(self, commit: str, limit: int = 50) -> tuple[LogEntry, list[Change] | None]:
+        """With its changes, unless it touched over `limit` memories."""
+        from memrepo.store import changes
+
+        with self.store.read() as index:
+            found = history.commits(index, "id = ?", commit) or history.commits(
+                index, "id = ?", changes.resolve(self.store.git, commit)
+            )
+            if not found:
+                raise NotFoundError("that commit is not in HEAD's history; `memrepo log` lists what is")
+            entry = _entry(found[0], history.touched(index, found[0], None, limit + 1))
+            is_large = history.size(index, found[0], 2 * limit + 1) > 2 * limit or entry.memories[limit:]
+        return entry, None if is_large else self.diff(entry.commit)
+
+    @operation
+    def activity(self, weeks: int = 12) -> list[Week]:
+        """How many entries came and went in each week, up to today."""
+        first = date.today() - timedelta(7 * weeks - 1)
+        with self.store.read() as index:
+            tallies = history.by_week(index, datetime.fromisoformat(first.isoformat()).timestamp())
+        return [Week((first + timedelta(7 * week)).isoformat(), *tallies.get(week, (0, 0))) for week in range(weeks)]
 
     @operation
     def undo(self, commit: str) -> Undone:

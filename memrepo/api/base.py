@@ -38,10 +38,15 @@ class Base:
         """As they are now, without the API key."""
         return load_settings(self.root)
 
-    def _realms(self, index: Index, cwd: Folder) -> tuple[str, ...]:
+    def _realms(self, index: Index, cwd: Folder, project: str | None = None) -> tuple[str, ...]:
+        """A `project`'s name stands in for the folder; an empty one is no project."""
+        if project is not None:
+            return (USER, projects.named(projects.identities(index), project)) if project else (USER,)
         return projects.realms_of(index, self.store.state, folder(cwd))
 
-    def _project_for(self, tx: Transaction, realm: str, cwd: Folder) -> str:
+    def _project_for(self, tx: Transaction, realm: str, cwd: Folder, project: str | None = None) -> str:
+        if project:
+            return self._realms(tx.index, None, project)[-1]
         is_user = one_of("realm", realm, ("user", "project")) == "user"
         return USER if is_user else projects.ensure_project(tx, folder(cwd))
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Mapping
 from typing import Any
 
 from memrepo.api.base import Base, Folder, folder, operation
@@ -28,13 +29,19 @@ class Connecting(Base):
         settings = load_settings(self.root, with_key=True)
         return settings._replace(api_key=settings.api_key and "(set)", base_url=redact(settings.base_url))._asdict()
 
-    @operation
     def configure(self, name: str, value: object | None) -> None:
         """Change one setting on this machine. None goes back to the default."""
-        from memrepo.config_file import change_config
+        self.configure_all({name: value})
 
+    @operation
+    def configure_all(self, values: Mapping[str, object | None]) -> None:
+        """All of them or, if one is wrong, none."""
+        from memrepo.config_file import change_config, check_values, setting_name
+
+        check_values({setting_name(name): str(value) for name, value in values.items() if value is not None})
         with self.store.write():
-            change_config(self.root / CONFIG_FILE, name, None if value is None else str(value))
+            for name, value in values.items():
+                change_config(self.root / CONFIG_FILE, name, None if value is None else str(value))
 
     @operation
     def projects(self, cwd: Folder = None) -> list[dict[str, Any]]:

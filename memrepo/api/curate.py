@@ -6,11 +6,10 @@ import time
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
-from memrepo.api.base import Base, Folder, folder, one_of, operation
+from memrepo.api.base import Base, Folder, one_of, operation
 from memrepo.api.results import Changed
 from memrepo.errors import InputError
-from memrepo.memory import TRUST_RANK, TYPES, USER, Memory, Trust, date_of
-from memrepo.store import projects
+from memrepo.memory import TRUST_RANK, TYPES, Memory, Trust, date_of
 
 if TYPE_CHECKING:
     from memrepo.store.transaction import Transaction
@@ -41,6 +40,7 @@ class Curating(Base):
         topic: str | None = None,
         keywords: Sequence[str] = (),
         cwd: Folder = None,
+        project: str | None = None,
         origin: Origin | None = None,
     ) -> Changed:
         """Store a memory. If the same text is already live there, that one is returned as a `duplicate`."""
@@ -67,7 +67,7 @@ class Curating(Base):
             realm == "user" if realm else bool(origin.trust == "user" or origin.waits) and about_person(memory.text)
         )
         with self.store.write() as tx:
-            project = USER if is_personal else projects.ensure_project(tx, folder(cwd))
+            project = self._project_for(tx, "user" if is_personal else "project", cwd, project)
             return _add(tx, memory._replace(project=project), stated.warnings_for(text, memory.text))
 
     @operation

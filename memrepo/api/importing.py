@@ -29,3 +29,14 @@ class Importing(Base):
 
         realm = one_of("realm", realm or "project", ("user", "project"))
         return import_jsonl(self.store, Path(path), folder(cwd), realm, dry_run, progress)
+
+    @operation
+    def import_store(
+        self, kind: str, path: str | os.PathLike[str], cwd: Folder = None, *, dry_run: bool = False
+    ) -> Imported:
+        """Another tool's store, as one commit. `kind` is dsh-memory, dsh-memory-layer, codex or claude-code."""
+        from memrepo.importers import KINDS
+        from memrepo.importers.stores import import_store
+
+        kind, given = one_of("kind", kind, KINDS), os.path.abspath(cwd) if cwd else None  # noqa: PTH100
+        return import_store(self.store, kind, Path(os.path.expanduser(path)), given, dry_run)  # noqa: PTH111

@@ -73,10 +73,12 @@ class Learning(Base):
             return consolidate(job)
 
     @operation
-    def tend(self, paths: Paths | None = None, *, ended: Paths = (), model: Model | None = None) -> Tended:
+    def tend(
+        self, paths: Paths | None = None, *, ended: Paths = (), model: Model | None = None, wait: bool = False
+    ) -> Tended:
         """Do the background work that is due, within its limits. A configured model wins over a lent `model`.
 
-        `ended` are logs that need not sit idle first. If another process is learning, this does nothing.
+        `ended` are logs that need not sit idle first. If another process is learning, this does nothing, or `wait`s.
         """
         from memrepo.learn import schedule
 
@@ -88,7 +90,7 @@ class Learning(Base):
             with self.store.write():
                 pass
         try:
-            with self._job(False, None if self.settings.base_url else model, None, wait=0) as job:
+            with self._job(False, None if self.settings.base_url else model, None, _TURN_SECONDS * wait) as job:
                 return schedule.tend(job, logs, finished) if self.store.exists else schedule.Tended([], None)
         except Busy:
             return schedule.Tended([], schedule.SOON)
@@ -97,7 +99,8 @@ class Learning(Base):
         from memrepo.sessions import default_log_folders, find_logs
 
         named = [paths] if isinstance(paths, str | os.PathLike) else paths
-        return find_logs([Path(os.path.abspath(os.path.expanduser(p))) for p in named] or default_log_folders())  # noqa: PTH100, PTH111
+        given = [Path(os.path.abspath(os.path.expanduser(path))) for path in named]  # noqa: PTH100, PTH111
+        return find_logs(given or default_log_folders(["dsh", *self.store.state.named("installed")]))
 
     @contextmanager
     def _job(

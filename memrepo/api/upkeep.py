@@ -42,6 +42,8 @@ class Upkeep(Base):
             if not inferred:
                 return index.memories(None, ["review"], (*TYPES, *DOCUMENT_TYPES), limit)
             clause = f"status IN {marks(LIVE)} AND type IN {marks(TYPES)} AND trust = 'inferred'"
+            if not index.db.execute(f"SELECT 1 FROM counts WHERE {clause}", (*LIVE, *TYPES)).fetchone():
+                return []
             return list(index.select(f"{clause} ORDER BY time DESC LIMIT ?", *LIVE, *TYPES, limit))
 
     @operation
@@ -51,14 +53,14 @@ class Upkeep(Base):
             return _outdated_by(index, waiting)
 
     @operation
-    def approve(self, id: str, *, realm: str | None = None, cwd: Folder = None) -> Changed:
-        """Say yes to what waits in review, or confirm an inferred memory. `realm` also moves it there."""
+    def approve(self, id: str, *, realm: str | None = None, cwd: Folder = None, project: str | None = None) -> Changed:
+        """Say yes to what waits in review, or confirm an inferred memory. `realm` or `project` also moves it."""
         from memrepo.learn import forget
 
         self._require(id)
         with self.store.write() as tx:
             memory = self._awaiting(tx.index.get(id))
-            project = self._project_for(tx, realm, cwd) if realm else memory.project
+            project = self._project_for(tx, realm or "project", cwd, project) if realm or project else memory.project
             outdated = _outdated_by(tx.index, memory)
             if memory.type == "proposal":
                 retired = forget.move_out(tx, outdated, "retired", f"approved in review, as {memory.id}")

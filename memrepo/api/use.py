@@ -25,11 +25,16 @@ _MAX_HITS = 1_000_000
 class Using(Base):
     @operation
     def inject(
-        self, cwd: Folder = None, *, session: str | None = None, fits: Callable[[str], bool] | None = None
+        self,
+        cwd: Folder = None,
+        *,
+        project: str | None = None,
+        session: str | None = None,
+        fits: Callable[[str], bool] | None = None,
     ) -> str:
-        """What a session in `cwd` starts with. Name the session, and it is told of later retractions.
+        """What a session in `cwd`, or in `project`, starts with.
 
-        `fits` is a host's own cap on size.
+        Name the session, and it is told of later retractions. `fits` is a host's own cap on size.
         """
         from memrepo.api.failures import notice
         from memrepo.recall.session import start_session
@@ -38,7 +43,7 @@ class Using(Base):
         settings = self.settings
         with self.store.read() as index:
             warning = notice(index, self.store.state, min(settings.max_summary_chars // 3, _NOTICE_CHARS))
-            realms, room = self._realms(index, cwd), settings.max_summary_chars - len(warning)
+            realms, room = self._realms(index, cwd, project), settings.max_summary_chars - len(warning)
             while True:
                 summary = session_summary(index, realms, settings._replace(max_summary_chars=room))
                 if not (fits and summary.ids) or fits(summary.text + warning):

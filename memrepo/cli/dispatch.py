@@ -29,8 +29,7 @@ COMMANDS = {
     "Connect": {
         **dict.fromkeys(("init", "config", "project"), "connect"),
         **dict.fromkeys(("install", "uninstall", "hook"), "hosts"),
-        "mcp": "mcp",
-        "ui": "ui",
+        **dict.fromkeys(("mcp", "ui"), "serve"),
         "import": "importing",
         "sync": "sync",
     },

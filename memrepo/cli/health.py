@@ -61,7 +61,9 @@ def described(figures: Mapping[str, Any]) -> str:
 @command()
 def doctor(repo: MemoryRepo, options: Options) -> Report:
     """Check git, the repo, the index, the model and each host, and give the remedy."""
-    checks = repo.doctor()
+    from memrepo.hosts.install import host_checks
+
+    checks = repo.doctor() + host_checks(repo)
     failed = [check.name for check in checks if not check.ok]
     lines = (f"{'ok' if check.ok else 'FAILED':8}{check.name:13}{check.detail}" for check in checks)
     errors = [f"{counted(len(failed), 'check')} failed: {', '.join(failed)}; each one's line has the remedy"]

@@ -6,7 +6,7 @@ import json
 import re
 import time
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 
@@ -34,6 +34,10 @@ class Imported(NamedTuple):
     by_realm: dict[str, int]
     commit: str
     dry_run: bool
+    by_status: dict[str, int]
+    by_type: dict[str, int]
+    sessions: int = 0  # that the other tool had extracted
+    warnings: Sequence[str] = ()
 
 
 def import_jsonl(store: Store, path: Path, cwd: str, realm: str, dry_run: bool, progress: Progress | None) -> Imported:
@@ -53,7 +57,8 @@ def import_jsonl(store: Store, path: Path, cwd: str, realm: str, dry_run: bool, 
             subject = f"{len(news)} memories from {stated.storable(path.name)}"
             commit = tx.commit("import", subject, {"Imported": news})
     realms = Counter({USER: "user", _HERE: "(new project)"}.get(m.project, m.project) for m in news)
-    return Imported(len(news), len(lines) - len(news), dict(realms), commit, dry_run)
+    statuses, types = (dict(Counter(getattr(memory, name) for memory in news)) for name in ("status", "type"))
+    return Imported(len(news), len(lines) - len(news), dict(realms), commit, dry_run, statuses, types)
 
 
 def _read(path: Path, realm: str, identities: dict[str, Identity], progress: Progress | None) -> Iterator[Memory]:

@@ -19,7 +19,7 @@ _mail = lazy(
     r"^(?:(?:from|subject|发件人|主题) ?[:：]|-{2,20} ?(?:forwarded|original)|diff --git |dear \w+,"
     r"|(?:hi|hello|hey) (?:all|team|everyone|folks)\b|各位(?:同事|好)|大家好|(?-i:# [A-Z]).{0,80}\n(?=(?:.*\n){0,40}##"
     r" ))"
-    r"|\b(?:left this comment|found this in (?:the|their))\b"
+    r"|\b(?:left this comment|found this in (?:the|their))\b|^in \S{1,200} (?:around|at) lines? \d"
     r"|\A(?:please )?(?:summari[sz]e|translate|proofread) th|\b(?:(?:text|ticket|e-?mail|message|spec|issue|notes"
     r"|thread) (?:is )?(?:below|follows)|pasted below)\b",
     re.IGNORECASE | re.MULTILINE,
@@ -55,6 +55,7 @@ _sentence_end = lazy(
     rf"(?!(?<=\betc)\. (?-i:[a-z]))[.!?]++[\"')”*]*+(?=[\s{HAN}]|$)|(?<= )[?!](?=\s|$)|[。！？]++[”」）]*+|\n"
 )
 _wrapped = lazy(r"(?:[,，]|\b(?:the|an?|and|or|of|to|in|for|with|that|because|use|is|are|be|not))[ \r]?\n$")
+_full_line = lazy(r"(?:^|\n)[^\n]{70,100}[^.!?:\s]\r?\n$")  # of a hard-wrapped paragraph
 _bullet = lazy(r"\s*+(?:[-*•·]\s++|\d{1,2}[.)]\s++|\d{1,2}[、）]\s*+|[(（]\d{1,2}[)）]\s*+)?")
 _question = lazy(
     r"[?？]\W{0,3}$|^(?:(?:so|and|but|ok|also|hey|hmm|btw|wait),? )?(?:why|how|what(?! I)|which|who|where(?='s| is"
@@ -132,7 +133,9 @@ def is_chinese(text: str) -> bool:
 def _runs_on(text: str, stop: re.Match[str]) -> bool:
     before = text[max(0, stop.start() - 12) : stop.end()]
     if stop[0] == "\n":
-        return bool(_wrapped().search(before)) and text[stop.end() : stop.end() + 1].isalpha()
+        following = text[stop.end() : stop.end() + 1]
+        is_full = following.islower() and _full_line().search(text[max(0, stop.start() - 102) : stop.end()])
+        return bool(is_full or (_wrapped().search(before) and following.isalpha()))
     line = before.rpartition("\n")[2].strip()
     return line[:-1].isdigit() and len(line) <= 3  # the number of a list item
 

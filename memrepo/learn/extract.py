@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from itertools import takewhile
 from pathlib import Path
 
 from memrepo.errors import LogError, ModelBusy, ModelError, ModelUnavailable
@@ -49,6 +50,7 @@ def _extract_session(job: Job, transcript: Transcript, stamp: str, again: bool) 
         commits = history.extractions(index, session)
         undone = any(history.has_trailer(index, history.UNDOES, commit.id) for commit in commits)
         closed = undone or history.has_trailer(index, history.PURGED_SESSION, session)
+        elsewhere = history.extracted_elsewhere(index, session)
     committed = max(
         (int(n) for commit in commits if (n := commit.trailers[history.READ_THROUGH]).isdecimal()), default=0
     )
@@ -61,6 +63,7 @@ def _extract_session(job: Job, transcript: Transcript, stamp: str, again: bool) 
     findings = Findings(job, run, transcript, after, rereading=rereading)
     failure: Exception | None = None
     try:
+        after = findings.through = max(after, _read_elsewhere(transcript, *elsewhere))
         # A reply that was cut off, or a context that was too small, may well work on half as much.
         findings.read(max(job.settings.max_transcript_chars >> min(before.failures, 3), 500))
     except (ModelError, LogError, OSError) as error:
@@ -87,6 +90,13 @@ def _extract_session(job: Job, transcript: Transcript, stamp: str, again: bool) 
         return None, None
     _finish(job, run, reading)
     return run, failure
+
+
+def _read_elsewhere(transcript: Transcript, time: float, row: float) -> int:
+    """How far an imported store had read it. A migration renumbers rows, so time counts too, unless a clock was off."""
+    time = time + 1 if transcript.started <= time else float("inf")
+    events = takewhile(lambda event: event.row <= row and event.time < time, transcript.events() if row else ())
+    return max((event.position for event in events), default=0)
 
 
 def _failed(job: Job, run: Run, reading: Reading, error: Exception) -> Reading:

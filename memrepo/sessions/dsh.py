@@ -10,10 +10,11 @@ from pathlib import Path
 from typing import Any
 
 from memrepo.errors import LogError
-from memrepo.sessions.lines import Row, object_at, parse_arguments, read_rows, text_at
+from memrepo.sessions.lines import Row, blocks_at, object_at, parse_arguments, read_rows, text_at
 from memrepo.sessions.own_tools import is_own_tool
 from memrepo.sessions.transcript import Event, Transcript
 
+HOST = "dsh"
 NEWEST_FORMAT = 4
 
 _LOG_NAME = re.compile(r"session(?:\.v(\d+))?\.jsonl(\.zstd)?", re.IGNORECASE)
@@ -34,8 +35,12 @@ _RUNNING = re.compile(r"\Astarted background job \S+\Z|^\[still running after \d
 _LAST_YEAR_MS = 253_402_000_000_000  # later than this is no date that Python can show
 
 
-def default_folder() -> Path:
-    return Path(os.environ.get("DSH_HOME") or "~/.dsh").expanduser() / "sessions"
+def home() -> Path:
+    return Path(os.environ.get("DSH_HOME") or "~/.dsh").expanduser()
+
+
+def default_folders() -> list[Path]:
+    return [home() / "sessions"]
 
 
 def outdated(names: list[str]) -> set[str]:
@@ -57,7 +62,7 @@ def open_log(path: Path, header: Row) -> Transcript | None:
     if not session or started is None:
         raise LogError(f"{path} has no session id or start time in its first line. Restore it from a backup.")
     events = partial(_events, path, header, started)
-    return Transcript("dsh", session, text_at(header, "cwd"), started, _is_subagent(header), path, events)
+    return Transcript(HOST, session, text_at(header, "cwd"), started, _is_subagent(header), path, events)
 
 
 def _is_subagent(header: Row) -> bool:
@@ -71,7 +76,7 @@ def _events(path: Path, header: Row, time: float) -> Iterator[Event]:
         time = _seconds(row.get("time")) or time
         if event := _event(row, calls, subagent=_is_subagent(header)):
             position += 1
-            yield event._replace(position=position, time=time)
+            yield event._replace(position=position, time=time, row=seq if isinstance(seq := row.get("seq"), int) else 0)
 
 
 def _own_rows(path: Path, header: Row) -> Iterator[Row]:
@@ -119,7 +124,7 @@ def _event(row: Row, calls: dict[str, Row], *, subagent: bool) -> Event | None:
 
 def _result(message: Row) -> Row:
     """Before format 4, a result was wrapped in a block of its own."""
-    return next((block for block in _blocks(message) if block.get("type") == "tool-result"), message)
+    return next((block for block in blocks_at(message, "content") if block.get("type") == "tool-result"), message)
 
 
 def _call(tool: str, arguments: Row, result: Row) -> Event | None:
@@ -152,13 +157,8 @@ def _edited(tool: str, arguments: Row) -> tuple[str, ...]:
     return (path,) if path else ()
 
 
-def _blocks(message: Row) -> list[Row]:
-    content = message.get("content")
-    return [block for block in content if isinstance(block, dict)] if isinstance(content, list) else []
-
-
 def _text(message: Row) -> str:
-    return "\n".join(text_at(block, "text") for block in _blocks(message) if block.get("type") == "text")
+    return "\n".join(text_at(block, "text") for block in blocks_at(message, "content") if block.get("type") == "text")
 
 
 def _seconds(milliseconds: Any) -> float | None:

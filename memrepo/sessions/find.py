@@ -3,21 +3,23 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from pathlib import Path
 
 from memrepo.errors import InputError, LogError
-from memrepo.sessions import dsh
+from memrepo.sessions import claude_code, codex, dsh
 from memrepo.sessions.lines import read_rows
 from memrepo.sessions.transcript import Transcript
 
-# A reader is a module with `default_folder()`, and `open_log(path, first_row)`: None for another host's log.
-_READERS = (dsh,)
+# A reader is a module with `HOST`, `default_folders()`, and `open_log(path, first_row)`: None for another host's log.
+_READERS = (dsh, codex, claude_code)
+_NOT_LOGS = ("history.jsonl", "session_index.jsonl", "journal.jsonl")  # hosts keep these beside their logs
 _LOG_ENDINGS = (".jsonl", ".jsonl.zstd", ".jsonl.zst")
 
 
-def default_log_folders() -> list[Path]:
-    return [folder for reader in _READERS if (folder := reader.default_folder()).is_dir()]
+def default_log_folders(hosts: Collection[str]) -> list[Path]:
+    folders = (folder for reader in _READERS if reader.HOST in hosts for folder in reader.default_folders())
+    return [folder for folder in folders if folder.is_dir()]
 
 
 def find_logs(paths: Sequence[Path]) -> list[Path]:
@@ -46,5 +48,5 @@ def _logs_under(top: Path) -> Iterator[Path]:
     for folder, _, names in os.walk(top):
         for name in set(names) - dsh.outdated(names):
             # macOS adds a hidden "._" twin to each file that it archives.
-            if name.lower().endswith(_LOG_ENDINGS) and not name.startswith("._"):
+            if name.lower().endswith(_LOG_ENDINGS) and not name.startswith("._") and name not in _NOT_LOGS:
                 yield Path(folder, name)

@@ -5,6 +5,7 @@ from __future__ import annotations
 import io
 import json
 from collections.abc import Callable, Iterator
+from datetime import UTC, datetime
 from pathlib import Path
 from typing import IO, Any
 
@@ -73,6 +74,23 @@ def text_at(row: Row, key: str) -> str:
     if not isinstance(value, str):
         return ""
     return value if value.isascii() else value.encode(errors="replace").decode()
+
+
+def blocks_at(row: Row, key: str) -> list[Row]:
+    """A message's content, which may be one plain string."""
+    content = row.get(key)
+    if isinstance(content, str):
+        return [{"type": "text", "text": content}]
+    return [block for block in content if isinstance(block, dict)] if isinstance(content, list) else []
+
+
+def time_at(row: Row, key: str) -> float | None:
+    """An ISO 8601 time, in seconds since the epoch."""
+    try:
+        moment = datetime.fromisoformat(text_at(row, key))
+    except ValueError:
+        return None
+    return moment.replace(tzinfo=moment.tzinfo or UTC).timestamp() if 1970 < moment.year < 9000 else None
 
 
 def _too_deep(row: Row) -> bool:

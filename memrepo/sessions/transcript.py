@@ -24,6 +24,7 @@ class Event(NamedTuple):
     command: str = ""  # the command line, if the call ran a shell
     edited: tuple[str, ...] = ()  # the files that the call wrote
     failed: bool = False
+    row: int = 0  # the number of its row, if the host numbers them
 
 
 class Transcript(NamedTuple):

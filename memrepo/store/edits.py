@@ -31,7 +31,10 @@ class HandEdits(NamedTuple):
 
 
 def commit_edits(tx: Transaction, message: str) -> HandEdits:
-    files = _on_disk(tx.store)
+    return commit_files(tx, _on_disk(tx.store), message)
+
+
+def commit_files(tx: Transaction, files: Files, message: str) -> HandEdits:
     problems = find_problems(tx.index, files)
     # Half of a move would take the memory out of HEAD.
     stuck = {layout.lineage(path) for path in problems} - {""}

@@ -7,7 +7,7 @@ import sqlite3
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
-from memrepo.memory import Memory
+from memrepo.memory import LIVE, Memory
 from memrepo.store import layout
 from memrepo.store.git import Git
 from memrepo.store.index import Index, marks
@@ -19,6 +19,7 @@ SESSION, READ_THROUGH, MODEL, UNDOES, PURGED_SESSION = (
     "Undoes",
     "Purged-Session",
 )
+EXTRACTED = "Extracted-Elsewhere"  # a session, when another tool read it, and its last row then
 CHANGE = "Change"  # random, and the same after a purge has rewritten the commit
 
 _TRAILER = re.compile(r"^([A-Z][\w-]*): (.+)$", re.MULTILINE)
@@ -58,13 +59,18 @@ def record(
         if (place := layout.locate(path))
     ]
     db.executemany("INSERT OR IGNORE INTO touches VALUES (?, ?, ?, ?, ?)", sorted(touches))
+    came = {(lineage, status in LIVE) for lineage, _, _, status, arrived in touches if arrived}
+    stayed = {(lineage, status in LIVE) for lineage, _, _, status, arrived in touches if not arrived}
+    learned = sum(is_live for _, is_live in came - stayed)
+    retired = sum(not is_live and (lineage, True) in stayed for lineage, is_live in came)
+    db.execute("INSERT INTO tallies VALUES (?, ?, ?, ?)", (seq, time, learned, retired))
 
 
 def follow(db: sqlite3.Connection, git: Git, old: str, new: str) -> None:
     """Forget the commits that HEAD has left behind, and add those that it has gained."""
     for commit in git.text("rev-list", f"{new}..{old}").split() if old else []:
         for (seq,) in db.execute("SELECT seq FROM commits WHERE id = ?", (commit,)).fetchall():
-            for table in ("commits", "trailers", "touches"):
+            for table in ("commits", "trailers", "touches", "tallies"):
                 db.execute(f"DELETE FROM {table} WHERE seq = ?", (seq,))
     options = (
         "--reverse",
@@ -135,6 +141,18 @@ def touched(index: Index, commit: Commit, projects: Sequence[str] | None, limit:
     return [memory._replace(status=status) for memory, status in found if memory][:limit]
 
 
+def size(index: Index, commit: Commit, most: int) -> int:
+    """How many files of entries it touched, counted up to `most`."""
+    touches = "SELECT 1 FROM touches WHERE seq = (SELECT seq FROM commits WHERE id = ?) LIMIT ?"
+    return int(index.db.execute(f"SELECT count(*) FROM ({touches})", (commit.id, most)).fetchone()[0])
+
+
+def by_week(index: Index, since: float) -> dict[int, list[int]]:
+    """How many entries became live, and how many stopped being so."""
+    query = "SELECT (time - ?) / 604800, sum(learned), sum(retired) FROM tallies WHERE time >= ? GROUP BY 1"
+    return {week: counts for week, *counts in index.db.execute(query, (int(since), since))}
+
+
 def arrival(index: Index, memory: Memory) -> float:
     """When it came into the folder where it is: entered the repo, or was consolidated, restored or removed."""
     query = "SELECT max(time) FROM touches JOIN commits USING (seq) WHERE lineage IN (?, ?) AND arrived"
@@ -151,6 +169,17 @@ def read_through(index: Index) -> dict[str, int]:
     query = """SELECT s.value, max(CAST(t.value AS INTEGER)) FROM trailers s JOIN trailers t USING (seq)
                WHERE s.name = ? AND t.name = ? GROUP BY s.value"""
     return dict(index.db.execute(query, (SESSION, READ_THROUGH)))
+
+
+def extracted_elsewhere(index: Index, session: str) -> tuple[float, float]:
+    """The time and the row up to which an imported store had it; zeros if none did, or that import was undone."""
+    query = "SELECT value, id FROM trailers JOIN commits USING (seq) WHERE name = ? AND value > ? AND value < ?"
+    marks = (
+        (float(mark[1]), float(mark[2] or "inf"))
+        for value, commit in index.db.execute(query, (EXTRACTED, f"{session} ", f"{session}!")).fetchall()
+        if (mark := re.search(r" (\d+) (?:(\d+)|-)$", value)) and not has_trailer(index, UNDOES, commit)
+    )
+    return max(marks, default=(0.0, 0.0))
 
 
 def has_trailer(index: Index, name: str, value: str) -> bool:

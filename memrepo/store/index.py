@@ -12,6 +12,8 @@ from memrepo.errors import NotFoundError
 from memrepo.memory import LIVE, STATUSES, TYPES, Memory, Status, fingerprint, headline
 from memrepo.store.schema import from_record
 
+_WORTH_SORTING = 3000
+
 
 def checksum(text: str) -> int:
     return zlib.crc32(fingerprint(text).encode())
@@ -63,8 +65,15 @@ class Index:
         """Newest first. With no `projects`, those of every realm."""
         realms = "" if projects is None else f"AND project IN {marks(projects)}"
         clause = f"status IN {marks(statuses)} AND type IN {marks(types)} {realms}"
-        order = "ORDER BY time DESC, session DESC, position DESC, path LIMIT ? OFFSET ?"
-        return list(self.select(f"{clause} {order}", *statuses, *types, *(projects or ()), limit, offset))
+        values = (*statuses, *types, *(projects or ()))
+        # Few are quicker to sort; of many, the first ones are quicker to pick from the index that is in order.
+        matching = self.db.execute(f"SELECT total(n) FROM counts WHERE {clause}", values).fetchone()[0]
+        way = "entries_by_time" if matching > _WORTH_SORTING else "entries_by_status"
+        order = "ORDER BY time DESC, session DESC, position DESC, id DESC LIMIT ? OFFSET ?"
+        rows = self.db.execute(
+            f"SELECT record FROM entries INDEXED BY {way} WHERE {clause} {order}", (*values, limit, offset)
+        )
+        return [from_record(row[0]) for row in rows]
 
     def with_text(self, text: str, session: str | None = None) -> list[Memory]:
         """Exact duplicates, in every realm and status; of one session, if it is named."""

@@ -70,14 +70,15 @@ def catch_up(db: sqlite3.Connection, git: Git) -> None:
 def check_format(git: Git, commit: str, remote: str = "") -> None:
     version = layout.format_of(git.run("cat-file", "blob", f"{commit}:{layout.FORMAT_FILE}", check=False))
     if version is None:
+        where, other = remote or git.root, "an empty remote" if remote else "another folder with --root"
         raise StoreError(
-            f"{remote or git.root} is a git repository but not a memory repo (HEAD has no {layout.FORMAT_FILE} with a "
-            f"`format`); choose {'an empty remote' if remote else 'another folder with --root'}, or restore that file"
+            f"{where} is a git repository but not a memory repo (HEAD has no {layout.FORMAT_FILE} "
+            f"with a `format`); choose {other}, or restore that file"
         )
     if version > layout.FORMAT:
         raise StoreError(
-            f"{remote or git.root} has format version {version}, newer than the {layout.FORMAT} that this memrepo reads; "
-            "upgrade memrepo"
+            f"{remote or git.root} has format version {version}, newer than the {layout.FORMAT} that this "
+            "memrepo reads; upgrade memrepo"
         )
 
 

@@ -27,6 +27,8 @@ from memrepo.store.state import State
 if TYPE_CHECKING:
     from memrepo.store.transaction import Transaction
 
+_ANY_CASE = "{} (in any letter case)"
+
 
 def identities(index: Index) -> dict[str, Identity]:
     return {
@@ -50,14 +52,19 @@ def realms_of(index: Index, state: State, cwd: str | Path) -> tuple[str, ...]:
     return (USER, project) if project else (USER,)
 
 
-def ensure_project(tx: Transaction, cwd: str | Path) -> str:
-    """The folder's project. Making it, or noting a new remote or first commit, is a commit of its own."""
+def ensure_project(tx: Transaction, cwd: str | Path, *, in_any_case: bool = False) -> str:
+    """The folder's project. Making it, or noting a new remote or first commit, is a commit of its own.
+
+    `in_any_case` is for a path whose letter case was lost: if it isn't there, it is recognised however it is spelt.
+    """
     known, checkout = identities(tx.index), find_checkout(cwd)
     if project := _linked(known, tx.state, checkout):
         return project
     seen = _describe(tx.state, checkout)
     project = _recognised(known, tx.state, checkout, seen)
     if not project:
+        if in_any_case and not os.path.exists(checkout.folder):  # noqa: PTH110
+            seen = seen._replace(paths=(*seen.paths, _ANY_CASE.format(seen.paths[0])))
         return create_project(tx, _name_for(seen, known), seen)
     old = known[project]
     # Not the path of each further clone: only a remote or a root commit is worth a commit.
@@ -129,7 +136,7 @@ def _recognised(known: dict[str, Identity], state: State, checkout: Checkout, se
         return shares(identity.roots, seen.roots) or not other_remote(identity)
 
     def of_gone_folder() -> str | None:
-        if checkout.folder.exists():
+        if os.path.exists(checkout.folder):  # noqa: PTH110 (Path.exists raises for a name that is too long)
             return None
         repositories = {place: p for p, identity in known.items() if identity.roots for place in identity.paths}
         places = (_place(state, folder) for folder in checkout.folder.parents)
@@ -142,6 +149,13 @@ def _recognised(known: dict[str, Identity], state: State, checkout: Checkout, se
         )
         or first(
             [p for p, identity in known.items() if shares(identity.paths, seen.paths) and same_repository(identity)]
+        )
+        or first(
+            [
+                p
+                for p, identity in known.items()
+                if _ANY_CASE.format(seen.paths[0].lower()) in identity.paths and same_repository(identity)
+            ]
         )
         or (None if checkout.git_folder else of_gone_folder())
     )

@@ -54,10 +54,7 @@ class Store:
         from memrepo.store import setup
         from memrepo.store.transaction import Transaction, recover
 
-        if not self._open():
-            self.root.mkdir(mode=0o700, parents=True, exist_ok=True)
-            self.local.mkdir(parents=True, exist_ok=True)
-            self.close()  # until now they could only be in memory
+        self.reserve()
         with file_lock(self.local / "write.lock", self.patience if wait is None else wait):
             recover(self)
             if not self.exists:
@@ -67,6 +64,13 @@ class Store:
 
                 finish_purge(self)
             yield Transaction(self)
+
+    def reserve(self) -> None:
+        """Make the folder for locks and local state, if the repo isn't there yet."""
+        if not self._open():
+            self.root.mkdir(mode=0o700, parents=True, exist_ok=True)
+            self.local.mkdir(parents=True, exist_ok=True)
+            self.close()  # until now they could only be in memory
 
     def index_connection(self) -> sqlite3.Connection:
         db, is_new = self._index.connect()

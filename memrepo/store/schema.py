@@ -24,6 +24,8 @@ CREATE TABLE entries (
 );
 CREATE INDEX entries_by_id ON entries (id);
 CREATE INDEX entries_by_status ON entries (status, project, type);
+CREATE INDEX entries_by_time ON entries (time, session, position, id, status, project, type);
+CREATE INDEX entries_inferred ON entries (time) WHERE trust = 'inferred';
 CREATE INDEX entries_by_tier ON entries (project, tier, time, position, id) WHERE tier IS NOT NULL;
 CREATE INDEX entries_by_session ON entries (session, position) WHERE session != '';
 CREATE INDEX entries_by_key ON entries (project, key) WHERE key != '';
@@ -63,6 +65,7 @@ CREATE TABLE touches (
     PRIMARY KEY (lineage, seq, project, status)
 ) WITHOUT ROWID;
 CREATE INDEX touches_by_commit ON touches (seq, project);
+CREATE TABLE tallies (seq INTEGER PRIMARY KEY, time INTEGER, learned INTEGER, retired INTEGER);
 
 -- Realms whose committed views may be behind their memories.
 CREATE TABLE stale_views (project TEXT PRIMARY KEY) WITHOUT ROWID;

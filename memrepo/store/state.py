@@ -57,15 +57,23 @@ class State:
     def set(self, name: str, value: str) -> None:
         self.db.execute("REPLACE INTO facts VALUES (?, ?)", (name, value))
 
+    def unset(self, name: str) -> None:
+        self.db.execute("DELETE FROM facts WHERE name = ?", (name,))
+
+    def named(self, kind: str) -> dict[str, str]:
+        """The facts whose names start with this word, by the rest of the name."""
+        query = "SELECT substr(name, ?), value FROM facts WHERE name > ? AND name < ?"
+        return dict(self.db.execute(query, (len(kind) + 2, f"{kind} ", f"{kind}!")))
+
     def set_failure(self, job: str, error: str) -> None:
         """How a job last failed, to be told until it works again. An empty error says that it did."""
         if error:
             self.set(f"failure {job}", error)
         elif self.get(f"failure {job}"):
-            self.db.execute("DELETE FROM facts WHERE name = ?", (f"failure {job}",))
+            self.unset(f"failure {job}")
 
     def failures(self) -> dict[str, str]:
-        return dict(self.db.execute("SELECT substr(name, 9), value FROM facts WHERE name GLOB 'failure *'"))
+        return self.named("failure")
 
     def tokens_since(self, time: float) -> int:
         return int(self.db.execute("SELECT total(tokens) FROM runs WHERE time >= ?", (time,)).fetchone()[0])
@@ -90,6 +98,11 @@ class State:
     def record_recall(self, ids: Iterable[str]) -> None:
         """Not a use, but it postpones retirement."""
         self._touch("VALUES (?, 0, 0, ?) ON CONFLICT DO UPDATE SET last_recalled = excluded.last_recalled", ids)
+
+    def carry_over(self, uses: dict[str, Use]) -> None:
+        """From the store that the memories were imported from."""
+        with atomic(self.db):
+            self.db.executemany("REPLACE INTO uses VALUES (?, ?, ?, ?)", [(id, *use) for id, use in uses.items()])
 
     def uses(self) -> dict[str, Use]:
         return {id: Use(*rest) for id, *rest in self.db.execute("SELECT * FROM uses")}

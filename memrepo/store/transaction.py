@@ -78,11 +78,12 @@ class Transaction:
         trailers: Mapping[str, object] | None = None,
         *,
         merging: str = "",
+        if_empty: bool = False,
     ) -> str:
         """Commit what was gathered; empty if nothing changed. `sections` say what changed, by heading."""
         files = {path: content for path, content in self._files.items() if _blob(content) != self.index.blob(path)}
         self._files = {}
-        if not files and not merging and operation != "purge":  # a purge is recorded though the files are already clean
+        if not (files or merging or if_empty):
             return ""
         require_idle(self.store)
         changes = [FileChange(path, self.index.blob(path), _blob(content)) for path, content in files.items()]

@@ -35,7 +35,7 @@ _KEPT_MESSAGES, _KEPT_CALLS, _KEPT_SESSIONS = 5, 15, 50
 
 def serve(root: str | None) -> NoReturn:
     sys.setswitchinterval(0.0002)  # learning shares this process, and must give way to a hook at once
-    wire = Wire(open(os.dup(0), "rb"), open(os.dup(1), "wb"))  # noqa: SIM115
+    wire = Wire(os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb"))
     sys.stdin, sys.stdout = open(os.devnull), sys.stderr  # noqa: PTH123, SIM115
     child = Child(root, wire)
     child.background.start(_CATCH_UP_AFTER)
@@ -61,7 +61,7 @@ class Child:
             lambda session: (deque[Event](maxlen=_KEPT_MESSAGES), deque[Event](maxlen=_KEPT_CALLS))
         )
         self._positions = count(1)
-        self.background = Background(MemoryRepo(root), dsh.default_folder(), self._ask_host)
+        self.background = Background(MemoryRepo(root), dsh.default_folders()[0], self._ask_host)
 
     def answer(self, call: Message) -> None:
         try:
@@ -131,13 +131,13 @@ class Child:
         return run_slash(self._repo, line, at["cwd"], learn)._asdict()
 
     def page(self, **request: Any) -> Message:
-        return self._page.answer_host(**request)
+        return self._page.answer(**request)._asdict()
 
     @cached_property
     def _page(self) -> Page:
         from memrepo.web import Page
 
-        return Page(self._repo, self.background.learn_now, partial(self._wire.call, "models", {}, 2))
+        return Page(self._repo, self.background, None, partial(self._wire.call, "models", {}, 2))
 
     def _ask_host(self, request: Request) -> Reply:
         from memrepo.hosts.dsh.lent_model import ask_host

@@ -83,7 +83,7 @@ def _checked(schema: Mapping[str, Any], arguments: object) -> dict[str, Any]:
         if type(value) is not _KINDS[rule["type"]]:
             raise InputError(f"`{name}` has the wrong type; give a JSON {rule['type']}")
         if value not in rule.get("enum", [value]):
-            raise InputError(f"`{name}` can't be {headline(value, 40)!r}; choose one of {', '.join(rule['enum'])}")
+            raise InputError(f"`{name}` can't be {headline(str(value), 40)!r}; choose one of {', '.join(rule['enum'])}")
         if "maximum" in rule and not rule["minimum"] <= value <= rule["maximum"]:
             raise InputError(f"`{name}` is out of range; give a number from {rule['minimum']} to {rule['maximum']}")
     return given

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from difflib import SequenceMatcher
+from pathlib import PureWindowsPath
 from typing import NamedTuple
 
 from memrepo.language.classify import topic_of
@@ -37,6 +38,7 @@ _own_mistake = lazy(
     r"\bassert|SyntaxError|IndentationError|NameError|\bexpected\b.{0,80}\b(?:got|received|to (?:be|equal))\b"
     r"|^(?:--- )?FAIL"
     r"|\d+ (?:tests? )?fail|did you mean|most similar command|pathspec|nothing to commit|file or directory not found"
+    r"|could not apply|merge conflict|non-fast-forward|unmerged"
 )
 _transient = lazy(r"timed? ?out|ETIMEDOUT|ECONNRESET|EAI_AGAIN|temporar|rate limit|\b(?:429|50[234])\b|try again")
 _setting = lazy(
@@ -127,7 +129,9 @@ def _lesson(failed: _Run, job: Step, error: str, later: list[_Run], wording: dic
 
 def _changes(failed: _Run, retry: _Run, between: list[_Run], error: str, wording: dict[str, str]) -> Iterator[str]:
     setups = [run.event.command.strip() for run in between if _is_setup(run)]
-    edited = list(dict.fromkeys(path for run in between if not run.event.failed for path in run.event.edited))
+    edited = list(
+        dict.fromkeys(_portable(path) for run in between if not run.event.failed for path in run.event.edited)
+    )
     if _changed(failed, retry):
         yield wording["command"].format(retry.event.command.strip())
     elif _transient().search(error) and not any("start" in line or " up" in line for line in setups):
@@ -138,6 +142,11 @@ def _changes(failed: _Run, retry: _Run, between: list[_Run], error: str, wording
         yield wording["edit"].format(", ".join(settings[-3:]))
     elif len(edited) == 1 and _environment().search(error):
         yield wording["edit"].format(edited[0])
+
+
+def _portable(path: str) -> str:
+    """An absolute path is wrong in the next clone or worktree."""
+    return PureWindowsPath(path).name if PureWindowsPath(path).anchor else path
 
 
 def _is_setup(run: _Run) -> bool:

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 from memrepo.errors import InputError, StoreError
 from memrepo.memory import MAX_TEXT_CHARS, TYPES, Memory, clean, new_id
-from memrepo.store import history, layout, worktree
+from memrepo.store import history, layout
 from memrepo.store.changes import parse_all
 from memrepo.store.git import Git
 from memrepo.store.purge import traces
@@ -138,7 +138,7 @@ def finish_purge(store: Store, found: Found | None = None) -> None:
             SCRUBBED: request["scrubbed"],
             history.PURGED_SESSION: request["sessions"],
         }
-        tx.commit("purge", ", ".join(ids) or "a string", trailers=trailers)
+        tx.commit("purge", ", ".join(ids) or "a string", trailers=trailers, if_empty=True)
     traces.reset_git_files(store)
     store.git.run("gc", "--quiet", "--force", "--prune=now")
     store.purge_request.unlink()

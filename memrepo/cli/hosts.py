@@ -1,0 +1,57 @@
+"""install, uninstall, hook."""
+
+from __future__ import annotations
+
+import shlex
+import sys
+
+from memrepo.api import MemoryRepo
+from memrepo.cli.command import Options, Report, UsageError, argument, command
+
+_HOST = argument("host", "dsh, claude-code or codex", choices=("dsh", "claude-code", "codex"), metavar="HOST")
+_NEXT = {
+    "dsh": "Restart DSH.",
+    "claude-code": "Start a new Claude Code session.",
+    "codex": "Start Codex, and trust the new hooks in /hooks: it skips them until you do.",
+}
+
+
+@command(_HOST)
+def install(repo: MemoryRepo, options: Options) -> Report:
+    """Connect a host to the memory repo, beside its other settings."""
+    from memrepo.cli.importing import imported
+    from memrepo.hosts import install as installing
+    from memrepo.importers import stores_of
+
+    changed = installing.install(repo, options.host)
+    lines = [f"Installed for {options.host}. {_NEXT[options.host]}" if changed else "Already installed."]
+    found = stores_of(options.host)
+    for kind, path in found:
+        if not repo.import_store(kind, path, dry_run=True).imported:
+            continue
+        if sys.stdin.isatty() and not options.json:
+            print(f"Import the {kind} store at {path}? It stays as it is. [y/N] ", end="", file=sys.stderr, flush=True)
+            if sys.stdin.readline().strip().lower() in ("y", "yes"):
+                lines.append(imported(repo.import_store(kind, path)))
+                continue
+        lines.append(f"To bring in what {kind} has stored: memrepo import {kind} {shlex.quote(str(path))}")
+    if found and options.host == "dsh":
+        lines.append("Then remove the older plugin from DSH, since its tools have the same names.")
+    stores = [{"kind": kind, "path": str(path)} for kind, path in found]
+    return Report({"host": options.host, "changed": list(map(str, changed)), "stores": stores}, "\n".join(lines))
+
+
+@command(_HOST)
+def uninstall(repo: MemoryRepo, options: Options) -> Report:
+    """Take memrepo out of a host's settings. The memory repo stays."""
+    from memrepo.hosts import install as installing
+
+    changed = installing.uninstall(repo, options.host)
+    done = f"Uninstalled from {options.host}. Your memory is still in {repo.root}."
+    return Report({"host": options.host, "changed": list(map(str, changed))}, done if changed else "Not installed.")
+
+
+@command(_HOST)
+def hook(repo: MemoryRepo, options: Options) -> Report:
+    """Answer a host's hook event, given as JSON on standard input. `install` sets this up."""
+    raise UsageError("`hook` is run by a host; `memrepo install HOST` sets that up")

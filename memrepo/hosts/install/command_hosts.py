@@ -1,0 +1,137 @@
+"""Claude Code and Codex: our hooks and our MCP server, beside the user's own."""
+
+from __future__ import annotations
+
+import json
+import os
+import re
+import shlex
+import subprocess
+from collections.abc import Sequence
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from memrepo.hosts.install import json_text
+from memrepo.hosts.install.files import Edits, command_for
+from memrepo.rendering import ASSETS
+from memrepo.sessions import claude_code, codex
+
+_SERVER = "memrepo"
+_OUR_COMMAND = re.compile(r"\bmemrepo(?:\.exe)?['\"]? hook (?:claude-code|codex)\b")
+_NEW_FILE = "{\n}\n"
+
+
+def edits(host: str, root: Path | None) -> Edits:
+    """With no `root`, they take ours out."""
+    server = command_for(root, "mcp") if root else None
+    hooks = partial(_with_hooks, host, command_for(root, "hook", host) if root else None)
+    if host == codex.HOST:
+        return {codex.home() / "hooks.json": hooks, codex.home() / "config.toml": partial(_with_toml_server, server)}
+    servers = (claude_code.home() if os.environ.get("CLAUDE_CONFIG_DIR") else Path.home()) / ".claude.json"
+    return {claude_code.home() / "settings.json": hooks, servers: partial(_with_json_server, server)}
+
+
+def _with_hooks(host: str, command: list[str] | None, text: str) -> str | None:
+    wanted: dict[str, Any] = {}
+    if command:
+        # On Windows, Claude Code runs hooks in Git Bash, and Codex in the system's shell.
+        line = subprocess.list2cmdline(command) if os.name == "nt" and host == codex.HOST else shlex.join(command)
+        definitions = (ASSETS / "hooks" / f"{host}.json").read_text(encoding="utf-8")
+        wanted = json.loads(definitions.replace('"@COMMAND@"', json.dumps(line)))["hooks"]
+    while found := next(
+        ((e, g, h) for e, g, h in _our_hooks(text) if _hooks(text)[e][g] not in wanted.get(e, ())), None
+    ):
+        event, group, hook = found
+        is_alone = len(_hooks(text)[event][group]["hooks"]) == 1
+        text = _without(text, ["hooks", event, group] if is_alone else ["hooks", event, group, "hooks", hook])
+    if wanted and "hooks" not in _parsed(text):
+        return _with(text, [], "hooks", wanted)
+    for event, groups in wanted.items():
+        if event not in _hooks(text):
+            text = _with(text, ["hooks"], event, groups)
+        elif groups[0] not in _hooks(text)[event]:
+            text = _with(text, ["hooks", event], None, groups[0])
+    return None if text == _NEW_FILE else text
+
+
+def _with_json_server(command: list[str] | None, text: str) -> str | None:
+    wanted = command and {"type": "stdio", "command": command[0], "args": command[1:]}
+    if (present := _object(_parsed(text), "mcpServers").get(_SERVER)) and present != wanted:
+        text = _without(text, ["mcpServers", _SERVER])
+    if wanted and present != wanted:
+        has_servers = "mcpServers" in _parsed(text)
+        text = (
+            _with(text, ["mcpServers"], _SERVER, wanted)
+            if has_servers
+            else _with(text, [], "mcpServers", {_SERVER: wanted})
+        )
+    return None if text == _NEW_FILE else text
+
+
+def _with_toml_server(command: list[str] | None, text: str) -> str | None:
+    import tomlkit
+
+    mark, newline = "\ufeff" * text.startswith("\ufeff"), "\r\n" if "\r\n" in text else "\n"
+    document = tomlkit.parse(text := text.removeprefix(mark))
+    wanted = command and {"command": command[0], "args": command[1:]}
+    present = _object(document.unwrap(), "mcp_servers").get(_SERVER)
+    if present == wanted or (wanted and isinstance(present, dict) and wanted.items() <= present.items()):
+        return mark + text
+    if present is not None:
+        if (block := _toml_block(present, newline)) in text:
+            text = text.replace(block, "")
+        else:  # the host has written the file anew
+            del document["mcp_servers"][_SERVER]
+            text = tomlkit.dumps(document)
+    if wanted:
+        tomlkit.parse(text := text + _toml_block(wanted, newline))
+    return mark + text or None
+
+
+def _toml_block(server: dict[str, Any], newline: str) -> str:
+    import tomlkit
+
+    return f"\n{tomlkit.dumps({'mcp_servers': {_SERVER: server}})}".replace("\n", newline)
+
+
+def _our_hooks(text: str) -> list[tuple[str, int, int]]:
+    return [
+        (event, group, hook)
+        for event, groups in _hooks(text).items()
+        for group, definition in enumerate(groups)
+        for hook, handler in enumerate(definition.get("hooks", ()))
+        if isinstance(handler, dict) and _OUR_COMMAND.search(str(handler.get("command")))
+    ]
+
+
+def _hooks(text: str) -> dict[str, Any]:
+    hooks = _object(_parsed(text), "hooks")
+    for event, groups in hooks.items():
+        if not isinstance(groups, list) or not all(
+            isinstance(g, dict) and isinstance(g.get("hooks", []), list) for g in groups
+        ):
+            raise ValueError(f"hooks.{event} is not a list of hook definitions")
+    return hooks
+
+
+def _with(text: str, path: Sequence[json_text.Step], name: str | None, value: object) -> str:
+    return json_text.append(text if text.strip("\ufeff \t\r\n") else _NEW_FILE, path, name, value)
+
+
+def _without(text: str, path: list[json_text.Step]) -> str:
+    """An emptied object or list goes too, unless it was there before: ours close on a line of their own."""
+    text = json_text.remove(text, path)
+    if path[1:] and json_text.is_hollow(text, path[:-1]):
+        return _without(text, path[:-1])
+    return text
+
+
+def _parsed(text: str) -> dict[str, Any]:
+    return _object({"the file": json.loads(text.removeprefix("\ufeff").strip() or "{}")}, "the file")
+
+
+def _object(values: dict[str, Any], name: str) -> dict[str, Any]:
+    if not isinstance(value := values.get(name, {}), dict):
+        raise ValueError(f"{name} is not an object")
+    return value

@@ -1,0 +1,100 @@
+"""The reader for Claude Code's transcripts."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterator
+from functools import partial
+from pathlib import Path
+
+from memrepo.sessions.lines import Row, blocks_at, object_at, read_rows, text_at, time_at
+from memrepo.sessions.own_tools import is_own_tool
+from memrepo.sessions.transcript import Event, Transcript
+from memrepo.sessions.typed import replays_a_conversation, typed
+
+HOST = "claude-code"
+
+_BOOKKEEPING = ("summary", "file-history-snapshot", "queue-operation")  # rows that may name no session
+_SHELLS = ("Bash", "PowerShell")
+_EDITORS = ("Write", "Edit", "MultiEdit", "NotebookEdit")
+# The command didn't run to its end, so it neither passed nor failed.
+_NO_OUTCOME = (
+    *("The user doesn't want", "[Request interrupted", "Claude requested permissions", "Permission to use"),
+    *("<tool_use_error>", "Command running in background", "This command requires approval", "Permission for this"),
+)
+
+
+def home() -> Path:
+    return Path(os.environ.get("CLAUDE_CONFIG_DIR") or "~/.claude").expanduser()
+
+
+def default_folders() -> list[Path]:
+    return [home() / "projects"]
+
+
+def open_log(path: Path, first: Row) -> Transcript | None:
+    if "sessionId" not in first and first.get("type") not in _BOOKKEEPING:
+        return None
+    turn = next((row for row in read_rows(path) if row.get("type") in ("user", "assistant")), first)
+    name = path.name.partition(".")[0]
+    session, parent = text_at(turn, "sessionId") or name, ""
+    is_subagent = turn.get("isSidechain") is True and ("agentId" in turn or name.startswith("agent-"))
+    if is_subagent:
+        session = f"{session}-{text_at(turn, 'agentId') or name}"
+    elif name != session and any(row.get("sessionId") == name for row in read_rows(path, skip=lambda t: name not in t)):
+        session, parent = name, session  # a fork, which opens with its parent's rows
+    started = time_at(turn, "timestamp") or path.stat().st_mtime
+    events = partial(_events, path, started, session if parent else "", is_subagent)
+    return Transcript(HOST, session, text_at(turn, "cwd"), started, is_subagent, path, events)
+
+
+def _events(path: Path, time: float, only: str, is_subagent: bool) -> Iterator[Event]:
+    calls: dict[str, Row] = {}
+    position = 0
+    for row in read_rows(path):
+        # Version 1 mixes subagents' rows into the main file.
+        if bool(row.get("isSidechain")) != is_subagent or "forkedFrom" in row or only not in ("", row.get("sessionId")):
+            continue
+        time = time_at(row, "timestamp") or time
+        for event in _of_row(row, calls):
+            position += 1
+            if event.kind == "user" and (is_subagent or (position == 1 and replays_a_conversation(event.text))):
+                event = event._replace(kind="task")
+            yield event._replace(position=position, time=time)
+
+
+def _of_row(row: Row, calls: dict[str, Row]) -> Iterator[Event]:
+    kind, message, attachment = row.get("type"), object_at(row, "message"), object_at(row, "attachment")
+    blocks = blocks_at(message, "content")
+    if kind == "attachment" and (attachment.get("type"), attachment.get("commandMode")) == ("queued_command", "prompt"):
+        yield from _said(attachment, blocks_at(attachment, "prompt"))
+    elif kind == "assistant" and not row.get("isApiErrorMessage") and message.get("model") != "<synthetic>":
+        calls.update((text_at(block, "id"), block) for block in blocks if block.get("type") == "tool_use")
+        if text := "\n".join(_texts(blocks)).strip():
+            yield Event(0, 0, "assistant", text)
+    elif kind == "user":
+        results = [block for block in blocks if block.get("type") == "tool_result"]
+        for result in results:
+            call = calls.pop(text_at(result, "tool_use_id"), None)
+            if call and not is_own_tool(text_at(call, "name")):
+                yield _call(text_at(call, "name"), object_at(call, "input"), result)
+        yield from () if results else _said(row, blocks)
+
+
+def _said(row: Row, blocks: list[Row]) -> Iterator[Event]:
+    if row.get("isMeta") or row.get("isCompactSummary") or object_at(row, "origin").get("kind", "human") != "human":
+        return
+    if text := "\n".join(filter(None, map(typed, _texts(blocks)))):
+        yield Event(0, 0, "user", text)
+
+
+def _call(tool: str, arguments: Row, result: Row) -> Event:
+    text, failed = "\n".join(_texts(blocks_at(result, "content"))), result.get("is_error") is True
+    ran = tool in _SHELLS and not text.startswith(_NO_OUTCOME) and not arguments.get("run_in_background")
+    path = text_at(arguments, "file_path") or text_at(arguments, "notebook_path")
+    edited = (path,) if path and tool in _EDITORS and not failed else ()
+    return Event(0, 0, "call", text, tool, arguments, text_at(arguments, "command") if ran else "", edited, failed)
+
+
+def _texts(blocks: list[Row]) -> list[str]:
+    return [text_at(block, "text") for block in blocks if block.get("type") == "text"]
