@@ -1,28 +1,18 @@
-"""How often recall shows the right memory, how often it stays silent, and how fast it is.
-
-python -m bench.recall [--size 100000] [--misses]
-"""
+"""How often recall shows the right memory, and how often it stays silent, on model-labelled steps."""
 
 from __future__ import annotations
 
-import argparse
-import os
 import statistics
-import tempfile
-import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any, NamedTuple
 
 import yaml
 
 from bench import corpus
-from memrepo import MemoryRepo
-from memrepo.triggers import triggers_of
+from bench.tools import Workshop
 
 DATA = Path(__file__).parent.parent / "tests/data/steps"
-_TIMED_STEPS = 200
-_STEPS_A_SESSION = 40
 
 Step = dict[str, Any]
 
@@ -38,22 +28,15 @@ class Outcome(NamedTuple):
         return bool(set(self.wanted) & set(self.shown)) if self.wanted else not self.shown
 
 
-def filled(folder: Path, lines: list[dict[str, str]]) -> MemoryRepo:
-    folder.mkdir()
-    repo = MemoryRepo(folder / "memory")
-    repo.import_jsonl(corpus.write_jsonl(folder / "memories.jsonl", lines), cwd=folder)
-    return repo
-
-
-def labelled_outcomes(folder: Path) -> list[Outcome]:
+def labelled_outcomes(workshop: Workshop) -> list[Outcome]:
     """Each step by itself, as `memrepo recall` previews it."""
     names = {text: name for name, text in _load(DATA / "memories.yaml").items()}
-    repo = filled(folder, [{"text": text} for text in names])
+    repo = workshop.filled("labelled", [{"text": text} for text in names])
     outcomes = []
     for batch in sorted(DATA.glob("[0-9]*.yaml")):
         for labelled in _load(batch):
             wanted, step = labelled.pop("want", []), _step(labelled)
-            hits = repo.recall(**step, cwd=folder).hits
+            hits = repo.recall(**step, cwd=workshop.project).hits
             outcomes.append(Outcome(batch.stem, step, wanted, [names[hit.memory.text] for hit in hits]))
     return outcomes
 
@@ -86,8 +69,8 @@ def _share(count: int, total: int) -> str:
     return f"{count} of {total} ({count / total:.0%})"
 
 
-def report_accuracy(folder: Path, with_misses: bool) -> None:
-    outcomes = labelled_outcomes(folder)
+def report(workshop: Workshop) -> None:
+    outcomes = labelled_outcomes(workshop)
     print(f"Model-labelled steps over {len(_load(DATA / 'memories.yaml'))} memories\n")
     print(
         "| steps | right memory recalled | text with nothing relevant | memories a relevant step |\n|---|---|---|---|"
@@ -97,12 +80,12 @@ def report_accuracy(folder: Path, with_misses: bool) -> None:
     for kind in sorted({_kind(outcome.step) for outcome in outcomes}):
         print(_accuracy_row(kind, [outcome for outcome in outcomes if _kind(outcome.step) == kind]))
     print(_accuracy_row("all", outcomes), end="\n\n")
-    for outcome in outcomes if with_misses else ():
+    for outcome in outcomes if workshop.options.misses else ():
         if not outcome.is_right:
             print(f"- batch {outcome.batch}: wanted {outcome.wanted}, got {outcome.shown} for {outcome.step}")
 
 
-def _timed_kinds(writer: corpus.Writer) -> dict[str, Callable[[], Step]]:
+def timed_kinds(writer: corpus.Writer) -> dict[str, Callable[[], Step]]:
     def lines(pattern: str, count: int) -> str:
         return "".join(writer.fill(pattern) for _ in range(count))
 
@@ -125,40 +108,3 @@ def _timed_kinds(writer: corpus.Writer) -> dict[str, Callable[[], Step]]:
             "prompt": lines("Please {verb} the {adjective} {noun} in {file} with {tool}. ", 112)
         },
     }
-
-
-def _milliseconds(repo: MemoryRepo, folder: Path, name: str, make: Callable[[], Step]) -> Iterator[float]:
-    for number in range(_TIMED_STEPS):
-        step = make()
-        start = time.perf_counter()
-        repo.recall(**step, cwd=folder, session=f"{name} {number // _STEPS_A_SESSION}")
-        yield (time.perf_counter() - start) * 1000
-
-
-def report_speed(folder: Path, size: int) -> None:
-    lines = corpus.memories(size)
-    start = time.process_time()
-    for line in lines:
-        triggers_of(line["text"])
-    print(f"\nFinding a memory's triggers takes {(time.process_time() - start) / size * 1e6:.0f} µs.\n")
-    repo = filled(folder, lines)
-    print(f"| warm recall in a session, {size:,} memories | median, ms | 95th percentile, ms |\n|---|---|---|")
-    for name, make in _timed_kinds(corpus.Writer("steps")).items():
-        times = list(_milliseconds(repo, folder, name, make))
-        print(f"| {name} | {statistics.median(times):.1f} | {statistics.quantiles(times, n=20)[-1]:.1f} |")
-
-
-def main() -> None:
-    parser = argparse.ArgumentParser(description="Measure recall's accuracy and speed.")
-    parser.add_argument("--size", type=int, default=100_000, help="memories to time it among; 0 skips the timing")
-    parser.add_argument("--misses", action="store_true", help="list the steps that went wrong")
-    arguments = parser.parse_args()
-    with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as home:
-        os.environ.update(HOME=home, USERPROFILE=home)
-        report_accuracy(Path(home, "labelled"), arguments.misses)
-        if arguments.size:
-            report_speed(Path(home, "large"), arguments.size)
-
-
-if __name__ == "__main__":
-    main()

@@ -5,7 +5,6 @@ The rules were improved on these messages, so expect less on new ones. `--misses
 """
 
 import json
-import sys
 from pathlib import Path
 
 from memrepo.language.prose import is_chinese
@@ -30,7 +29,7 @@ def score(cases):
     return missed, sum(len(case["keep"]) for case in cases), junk, sum(not case["keep"] for case in cases)
 
 
-def main():
+def report(workshop):
     cases = load()
     groups = {f"batch {n}": [c for c in cases if c["batch"] == n] for n in sorted({c["batch"] for c in cases})}
     groups["English"] = [case for case in cases if not is_chinese(case["message"])]
@@ -42,10 +41,6 @@ def main():
             f"{name:8} found {lasting - len(missed)}/{lasting} ({1 - len(missed) / lasting:.1%})"
             f"   junk {len(junk)}/{passing} ({len(junk) / passing:.1%})"
         )
-    if "--misses" in sys.argv:
+    if workshop.options.misses:
         missed, _, junk, _ = score(cases)
         print(*(f"missed {text!r}" for text in missed), *(f"junk   {text!r}" for text in junk), sep="\n")
-
-
-if __name__ == "__main__":
-    main()

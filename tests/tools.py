@@ -2,10 +2,14 @@
 
 import os
 import subprocess
+import sys
+import time
+from contextlib import suppress
 from pathlib import Path
 
 SHARED = Path(__file__).parents[2] / "shared"
 STRESS = bool(os.environ.get("MEMREPO_STRESS"))  # `make stress` runs the fault tests at full size
+MEMREPO = (sys.executable, "-m", "memrepo")
 _PERSON = {
     **dict.fromkeys(("GIT_AUTHOR_NAME", "GIT_COMMITTER_NAME"), "Test"),
     **dict.fromkeys(("GIT_AUTHOR_EMAIL", "GIT_COMMITTER_EMAIL"), "test@example.invalid"),
@@ -21,6 +25,25 @@ def git(folder, *arguments, **variables):
     done = try_git(folder, *arguments, **variables)
     assert done.returncode == 0, done.stdout + done.stderr
     return done.stdout.strip()
+
+
+def wait_for(condition, seconds=60):
+    """Its first true value."""
+    deadline = time.monotonic() + seconds
+    while not (value := condition()):
+        assert time.monotonic() < deadline, "it never happened"
+        time.sleep(0.05)
+    return value
+
+
+def processes(*words):
+    """The ids of those whose command line has all these words. Linux only."""
+    found = []
+    for path in Path("/proc").glob("[0-9]*/cmdline"):
+        with suppress(OSError):
+            if set(map(os.fsencode, words)) <= set(path.read_bytes().split(b"\0")):
+                found.append(int(path.parent.name))
+    return found
 
 
 def checkout(folder, remote=None):

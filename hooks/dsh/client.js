@@ -7,7 +7,7 @@ window.__ModuleLoader__.load({
     const Memory = () =>
       createElement('iframe', {
         title: label(),
-        src: `/memrepo/?lang=${encodeURIComponent(document.documentElement.lang)}`,
+        src: `memrepo/?lang=${encodeURIComponent(document.documentElement.lang)}`,
         style: { width: '100%', height: '100%', minHeight: '70vh', border: 0, display: 'block' },
       })
     return {

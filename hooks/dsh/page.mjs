@@ -7,7 +7,7 @@ export function servePage(ctx, call) {
     const rejection = ctx.connection.requestRejection(request) // a route has no checks of its own
     if (rejection) return { status: rejection }
     const url = new URL(request.url, 'http://dsh')
-    if (url.pathname === PREFIX) return { status: 308, headers: { location: `${PREFIX}/${url.search}` } }
+    if (url.pathname === PREFIX) return { status: 308, headers: { location: `.${PREFIX}/${url.search}` } }
     const chunks = []
     let size = 0
     for await (const chunk of request) {

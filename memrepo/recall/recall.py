@@ -46,7 +46,7 @@ class _Chain(NamedTuple):
 def recall(
     index: Index, state: State, settings: Settings, realms: Sequence[str], step: Step, session: str | None
 ) -> Recall:
-    """With no session it is the preview: a new session that has had its summary, and nothing is recorded."""
+    """With no session it is the preview: a session that has been given nothing yet, and nothing is recorded."""
     if session is None:
         return _preview(index, settings, realms, step).choose()
     reading = _read(index, settings, realms, step)  # the slow part, before other hooks have to wait
@@ -63,7 +63,8 @@ def explain(
     if obstacle := _obstacle(memory, realms):
         return False, obstacle
     turn = _preview(index, settings, realms, step)
-    in_summary = memory.id in session_summary(index, realms, settings).ids
+    turn.session.summary = session_summary(index, realms, settings).ids
+    in_summary = memory.id in turn.session.summary
     start = "It is in the summary that a session starts with."
     if hit := next((hit for hit in turn.choose().hits if hit.memory.id == memory.id), None):
         return True, f"{hit.reason} {start}" if in_summary else hit.reason
@@ -85,10 +86,7 @@ def _obstacle(memory: Memory, realms: Sequence[str]) -> str:
 
 
 def _preview(index: Index, settings: Settings, realms: Sequence[str], step: Step) -> _Turn:
-    session = Session()
-    if not step.is_call:  # only the channels that a call leaves out ask what the summary holds
-        session.summary = session_summary(index, realms, settings).ids
-    return _Turn(index, settings, realms, step, session, _read(index, settings, realms, step))
+    return _Turn(index, settings, realms, step, Session(), _read(index, settings, realms, step))
 
 
 def _read(index: Index, settings: Settings, realms: Sequence[str], step: Step) -> tuple[Signals, list[Match]]:
@@ -266,7 +264,9 @@ class _Turn:
             return []
         given = {*session.summary, *session.recalled}
         memories = [m for m in self.index.memories(self.realms) if m.injectable and m.id not in given]
-        memories.sort(key=lambda memory: (bool(memory.triggers), ORDER.index(memory.type)))
+        # Nothing is given twice, so one with a trigger is saved for the step that it is about.
+        memories = [memory for memory in memories if not (memory.triggers and self.settings.recall_triggers)]
+        memories.sort(key=lambda memory: ORDER.index(memory.type))
         hits = [Hit(memory, "cold-start", "The repo is small, and nothing else matched.") for memory in memories]
         if taken := room.take(hits, self.settings.cold_start_max, room.chars):
             session.spend(["cold start"])

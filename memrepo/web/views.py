@@ -7,6 +7,7 @@ import re
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from difflib import SequenceMatcher
+from pathlib import Path
 from typing import Any, get_args, get_type_hints
 
 from memrepo.api import MemoryRepo
@@ -52,8 +53,10 @@ class Views:
         self._repo, self._background, self._cwd, self._models = repo, background, cwd, models
 
     def overview(self, request: Request) -> Values:
+        root = self._repo.root
         return {
             "status": self._repo.status(self._cwd, edits=False),
+            "root": Path("~", root.relative_to(Path.home())) if root.is_relative_to(Path.home()) else root,
             "is_learning": self._background.is_learning,
             "weeks": self._repo.activity(),
             "commits": self._repo.log(limit=5),

@@ -444,7 +444,7 @@ ENGLISH = Cues(
     plea=lazy(
         r"(?:can|could|would|will) you (?:please )?(?!.* or )(?=always |never |stop \w+ing (?!the\b))"
         r"|(?:can|could|would|will) you (?:please )?(?=(?!mind).{0,200}(?:from now on|going forward"
-        r"|in (?:the )?future))"
+        r"|in (?:the )?future))|(?:can|could|would|will) you (?:please )?remember that (?=\w+ \w+ \w)(?!time |bug )"
     ),
     norm=lazy(
         rf"{_ONWARD}|\b(?:{_MODAL}|{_MANNER}|(?:no|not|only|every|all|go(?:es)?|belongs?|follows?|have no|are)\b)"

@@ -1,0 +1,145 @@
+import json
+import tomllib
+
+import pytest
+import yaml
+from hypothesis import given
+from hypothesis import strategies as st
+
+from memrepo.hosts.install import json_text
+
+THEIR_HOOKS = {"hooks": {"Stop": [{"hooks": [{"type": "command", "command": "say done"}]}], "PreCompact": []}}
+SETTINGS = [
+    None,
+    "{}",
+    '{"hooks":{},"mcpServers":{}}\n',
+    json.dumps({"model": "opus", **THEIR_HOOKS, "mcpServers": {"docs": {"command": "x"}}}, indent=4),
+    "\ufeff" + json.dumps({"名字": "张", **THEIR_HOOKS}, indent="\t", ensure_ascii=False).replace("\n", "\r\n"),
+    json.dumps(THEIR_HOOKS),
+]
+
+
+def snapshot(folder):
+    return {path: path.read_bytes() for path in folder.rglob("*") if path.is_file()}
+
+
+def put(path, text):
+    path.parent.mkdir(parents=True, exist_ok=True)
+    if text is not None:
+        path.write_bytes(text.encode())
+    return path
+
+
+def there_and_back(cli, home, host, check):
+    before = snapshot(home)
+    assert cli("install", host).code == 0
+    installed = snapshot(home)
+    check()
+    assert "Already installed" in cli("install", host).out
+    assert snapshot(home) == installed
+    assert {"name": host, "ok": True}.items() <= cli("doctor", "--json").json[-1].items()
+    assert cli("uninstall", host).code == 0
+    return before, snapshot(home)
+
+
+@pytest.mark.parametrize("text", SETTINGS)
+def test_claude_code_is_restored_byte_for_byte(cli, home, text):
+    settings, servers = put(home / ".claude" / "settings.json", text), put(home / ".claude.json", text)
+
+    def check():
+        hooks = json.loads(settings.read_bytes())["hooks"]
+        assert "hook claude-code" in hooks["PostToolUseFailure"][0]["hooks"][0]["command"]
+        assert len(hooks["Stop"]) == 1 + ("say done" in (text or ""))
+        assert "mcp" in json.loads(servers.read_bytes())["mcpServers"]["memrepo"]["args"]
+
+    before, after = there_and_back(cli, home, "claude-code", check)
+    assert after == before
+
+
+@pytest.mark.parametrize(
+    "text", [None, 'model = "o"', '# mine\r\n[mcp_servers.docs]\r\ncommand = "x" # why\r\n\r\n[tui]\r\n']
+)
+def test_codex_is_restored_byte_for_byte(cli, home, text):
+    config, hooks = put(home / ".codex" / "config.toml", text), put(home / ".codex" / "hooks.json", SETTINGS[3])
+
+    def check():
+        assert "mcp" in tomllib.loads(config.read_text())["mcp_servers"]["memrepo"]["args"]
+        assert "PostToolUseFailure" not in json.loads(hooks.read_bytes())["hooks"]
+
+    before, after = there_and_back(cli, home, "codex", check)
+    assert after == before
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "[]\n",
+        "# Mine.\n[]",
+        '[{"id": "a", "disabled": true}]',
+        "# Mine.\n- id: a # why\n  disabled: !!js >-\n    process.env.X === '- 1'\n\n# The end.\n",
+        "\ufeff---\r\n  - insert:\r\n      - {id: b, name: ./b.mjs}\r\n",
+        None,
+        "# Only a comment.",
+    ],
+)
+def test_dshs_patch_file_is_as_it_was_apart_from_our_row(cli, home, text):
+    patch = put(home / ".dsh" / "cordis.patch.yml", text)
+
+    def check():
+        (row,) = yaml.load(patch.read_bytes(), yaml.BaseLoader)[0]["insert"]
+        assert (patch.parent / row["name"]).is_file()
+
+    _, after = there_and_back(cli, home, "dsh", check)
+    bootable = {None: "[]\n", "# Only a comment.": "# Only a comment.\n[]\n"}
+    assert after == {patch: bootable.get(text, text).encode()}
+
+
+def test_our_row_is_found_after_the_user_reformatted_it(cli, home):
+    theirs = "    # Theirs.\n    - id: other\n"
+    patch = put(home / ".dsh" / "cordis.patch.yml", f"- insert:\n    - id: memrepo\n      name: x\n{theirs}")
+    cli("uninstall", "dsh")
+    assert patch.read_text() == f"- insert:\n{theirs}"
+
+
+@pytest.mark.parametrize(
+    ("host", "name", "text"),
+    [
+        ("claude-code", ".claude.json", "{oops"),
+        ("claude-code", ".claude/settings.json", '{"hooks": {"Stop": 3}}'),
+        ("codex", ".codex/config.toml", "a = = 1"),
+        ("codex", ".codex/config.toml", "mcp_servers = {a = {}}"),
+        ("dsh", ".dsh/cordis.patch.yml", "[]\n- id: a\n"),
+    ],
+)
+def test_a_broken_settings_file_is_named_and_nothing_changes(cli, home, host, name, text):
+    path = put(home / name, text)
+    result = cli("install", host)
+    assert (result.code, str(path) in result.err) == (1, True)
+    assert snapshot(home) == {path: text.encode()}
+
+
+def test_doctor_notices_a_host_that_uses_another_repo(cli, tmp_path):
+    cli("install", "codex", "--root", tmp_path / "other")
+    assert "memrepo install codex" in cli("doctor").out
+    cli("install", "codex")
+    assert cli("doctor").code == 0
+
+
+def test_a_linked_settings_file_stays_a_link(cli, home):
+    (link := put(home / ".claude" / "settings.json", None)).symlink_to(real := put(home / "dotfiles" / "s.json", "{}"))
+    cli("install", "claude-code")
+    assert link.is_symlink()
+    assert "memrepo" in real.read_text()
+
+
+VALUES = st.recursive(
+    st.none() | st.text(max_size=5), lambda v: st.lists(v) | st.dictionaries(st.text(max_size=3), v), max_leaves=8
+)
+
+
+@given(st.dictionaries(st.text(max_size=3), VALUES), VALUES, st.sampled_from([None, 0, 2, "\t"]))
+def test_removing_is_the_reverse_of_appending(document, value, indent):
+    text = json.dumps(document, indent=indent)
+    grown = json_text.append(text, [], "ours", value)
+    assert json.loads(grown) == {**document, "ours": value}
+    assert json_text.remove(grown, ["ours"]) == text
