@@ -19,7 +19,9 @@ if unknown := set(options.parts) - set(PARTS):
     parser.error(f"there is no part {min(unknown)}")
 
 with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as home:
-    for name in [name for name in os.environ if name.startswith(("MEMREPO_", "DSH_", "CLAUDE_", "CODEX_", "XDG_"))]:
+    for name in [
+        name for name in os.environ if name.startswith(("MEMREPO_", "DSH_", "CLAUDE_", "CODEX_", "XDG_", "PYTHONDONT"))
+    ]:
         del os.environ[name]
     os.environ.update(HOME=home, USERPROFILE=home)
     workshop = Workshop(Path(home), options)

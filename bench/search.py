@@ -8,60 +8,14 @@ from contextlib import closing
 
 from bench import corpus
 from bench.tools import table
+from memrepo.language.patterns import words
 from memrepo.memory import LIVE, TYPES, clean
 from memrepo.recall.search import Filters, rank
 
 _SETS = ("locomo-turns", "locomo-facts", "coding-facts", "madial-zh")
-_STOP_WORDS = set(
-    [
-        "a",
-        "an",
-        "and",
-        "are",
-        "as",
-        "at",
-        "be",
-        "by",
-        "did",
-        "do",
-        "does",
-        "for",
-        "from",
-        "had",
-        "has",
-        "have",
-        "he",
-        "her",
-        "his",
-        "how",
-        "i",
-        "in",
-        "is",
-        "it",
-        "its",
-        "of",
-        "on",
-        "or",
-        "she",
-        "that",
-        "the",
-        "their",
-        "they",
-        "this",
-        "to",
-        "was",
-        "were",
-        "what",
-        "when",
-        "where",
-        "which",
-        "who",
-        "why",
-        "will",
-        "with",
-        "would",
-        "you",
-    ]
+_STOP_WORDS = words(
+    "a an and are as at be by did do does for from had has have he her his how i in is it its of on or she that "
+    "the their they this to was were what when where which who why will with would you"
 )
 
 
@@ -89,17 +43,20 @@ def _report_pruning(workshop, store):
     )
     with repo.store.read() as index:
 
+        def best(query, prune):
+            return rank(index.db, query, Filters(None, LIVE, TYPES), 10, prune=prune)
+
         def top(query, prune):
-            return [match.memory.text for match in rank(index.db, query, Filters(None, LIVE, TYPES), 10, prune=prune)]
+            return [match.memory.text for match in best(query, prune)]
 
         labelled = [100 * statistics.mean(_recalls(store, lambda q, p=prune: top(q, p))) for prune in (True, False)]
-        full = {query: top(query, False) for query in workshop.queries(30)}
-        shared = [len(set(top(query, True)) & set(best)) / len(set(best)) for query, best in full.items() if best]
+        pairs = [[best(query, prune) for prune in (True, False)] for query in workshop.queries(30)]
+        shared = [sum(match.score >= full[-1].score for match in pruned) / len(full) for pruned, full in pairs if full]
     table(
         [f"among {size:,} memories, %", "as shipped", "no pruning"],
         [
             ["recall@10, one LoCoMo conversation", *labelled],
-            ["of the unpruned top 10, made-up queries", 100 * statistics.mean(shared), 100.0],
+            ["hits that score as the unpruned top 10 do, made-up queries", 100 * statistics.mean(shared), 100.0],
         ],
     )
 

@@ -115,19 +115,27 @@ def _command_hook(workshop, repo, writer, notes):
 
 
 def _dsh(workshop, repo, writer, notes):
-    workshop.command(repo, "install", "dsh")
-    dsh, times = Dsh(workshop.folder / ".dsh"), repo.root.with_suffix(".times")
+    without, _ = _dsh_steps(workshop, repo, writer, "uninstall")
+    installed, children = _dsh_steps(workshop, repo, writer, "install")
+    for step in installed:
+        yield f"DSH plugin: added to {step}", installed[step] - without[step]
+    yield "DSH plugin: the child's RSS, MB", children[0]
+
+
+def _dsh_steps(workshop, repo, writer, action):
+    workshop.command(repo, action, "dsh")
+    dsh, times = Dsh(workshop.folder / ".dsh"), repo.root.with_suffix(f".{action}")
+    dsh.home.mkdir(exist_ok=True)
     with dsh.running(workshop.project, dsh.plugin(_STOPWATCH % json.dumps(str(times)))):
         for query in workshop.queries(11):
             commands = [writer.fill("echo '{command}' {file}; seq 40") for _ in range(3)]
             steps = [call("bash", command=command, description="Run") for command in commands]
             steps += [call("write", file_path=writer.word("file"), content=query) for _ in range(2)]
-            dsh.turn(query, *steps, session=repo.root.name)
-        memory = resident_megabytes(*processes("--serve", repo.root))
+            dsh.turn(query, *steps, session=times.name)
+        children = list(map(resident_megabytes, processes("--serve", repo.root)))
     lines = [line.split() for line in times.read_text().splitlines()]
-    yield "DSH plugin: a tool call", statistics.median(float(ms) for name, ms in lines if name.startswith("tools"))
-    yield "DSH plugin: a prompt", statistics.median([float(ms) for name, ms in lines if name.startswith("agent")][::6])
-    yield "DSH plugin: the child's RSS, MB", memory
+    calls, steps = ([float(ms) for name, ms in lines if name.startswith(kind)] for kind in ("tools", "agent"))
+    return {"a tool call": statistics.median(calls), "a prompt": statistics.median(steps[::6])}, children
 
 
 def _mcp(workshop, repo, writer, notes):

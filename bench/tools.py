@@ -22,7 +22,7 @@ class Workshop:
     def filled(self, name, lines):
         """Through `import jsonl`."""
         repo, path = MemoryRepo(self.folder / name), corpus.write_jsonl(self.folder / f"{name}.jsonl", lines)
-        self.import_seconds[name] = timed(lambda: repo.import_jsonl(path, self.project)) / 1000
+        self.import_seconds[name] = timed(lambda: self.command(repo, "import", "jsonl", path)) / 1000
         return repo
 
     def repo(self, size):

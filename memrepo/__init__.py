@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 from memrepo.errors import MemrepoError
 
 if TYPE_CHECKING:
-    from memrepo.api import MemoryRepo
+    from memrepo.api.repo import MemoryRepo
 
 __all__ = ["MemoryRepo", "MemrepoError"]
 
@@ -16,6 +16,6 @@ def __getattr__(name: str) -> object:
     """Loaded on first use, so that a hook pays only for what it needs."""
     if name != "MemoryRepo":
         raise AttributeError(f"module 'memrepo' has no attribute {name!r}")
-    from memrepo.api import MemoryRepo
+    from memrepo.api.repo import MemoryRepo
 
     return MemoryRepo

@@ -1,7 +1,5 @@
 """Settings: their names and defaults, and reading them from `config.yaml` and the environment."""
 
-from __future__ import annotations
-
 import json
 import os
 import zlib

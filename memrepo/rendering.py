@@ -18,7 +18,7 @@ ASSETS = _PACKAGE if (_PACKAGE / "templates").is_dir() else _PACKAGE.parent  # i
 
 _ENTRY_CHARS = 600
 _FRAMING_TAG = re.compile(r"<(?=[\s/]{0,8}(?:memrepo|system|antml|[|｜]))", re.IGNORECASE)
-_PLAIN_SCALAR = re.compile(r"(?!(?i:true|false|null|yes|no|on|off|y|n)\Z)[^\W\d][\w./-]*\Z")
+_PLAIN_SCALAR = r"(?!(?i:true|false|null|yes|no|on|off|y|n)\Z)[^\W\d][\w./-]*\Z"
 
 
 def render(name: str, /, **values: Any) -> str:
@@ -51,7 +51,7 @@ def yaml_value(value: str | tuple[str, ...] | list[str]) -> str:
     """One line that every YAML reader takes for this very string or list."""
     if not isinstance(value, str):
         return f"[{', '.join(map(yaml_value, value))}]"
-    if _PLAIN_SCALAR.match(value):
+    if re.match(_PLAIN_SCALAR, value):
         return value
     return json.dumps(value, ensure_ascii=False).replace("\u2028", "\\L").replace("\u2029", "\\P")
 

@@ -47,8 +47,8 @@ _CONTRACTIONS = ("s", "t", "d", "m", "ll", "re", "ve")
 # Chinese, Japanese, Korean, Thai, and the Indic scripts, whose vowel signs `\w` would cut words at.
 # Stays a string until used: its wide ranges take milliseconds to compile.
 _UNSPACED = "([\u0900-\u0eff\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af\U00020000-\U000323af]+)"
-_TOKEN = re.compile(r"(?:(?<![\w.-])(?:--?|\.))?\w+(?:(?:[-./\\:@']|::|[/\\]\.)\w+)*(?:\+\+|#(?!\w))?")
-_WORD_BREAK = re.compile(r"[-_']+|(?<=[a-z])(?=[A-Z])|(?<=[A-Z0-9])(?=[A-Z][a-z]{2})")
+_TOKEN = r"(?:(?<![\w.-])(?:--?|\.))?\w+(?:(?:[-./\\:@']|::|[/\\]\.)\w+)*(?:\+\+|#(?!\w))?"
+_WORD_BREAK = r"[-_']+|(?<=[a-z])(?=[A-Z])|(?<=[A-Z0-9])(?=[A-Z][a-z]{2})"
 _SEPARATORS = (re.compile(r"[/\\:@]+"), re.compile(r"\."))
 
 Analysis = tuple[tuple[str, ...], tuple[str, ...]]
@@ -99,7 +99,7 @@ def _analyse_spaced(word: str) -> Analysis:
     if not word.isascii():
         word = re.sub("[\u0300-\u036f\ud800-\udfff]", "", unicodedata.normalize("NFD", word))
         word = word.replace("’", "'")
-    found = [term[:_MAX_TERM_CHARS] for token in _TOKEN.findall(word) for term in _token_terms(token)]
+    found = [term[:_MAX_TERM_CHARS] for token in re.findall(_TOKEN, word) for term in _token_terms(token)]
     if not found:
         return (), (word[:_MAX_TERM_CHARS],) if word.isprintable() and word else ()
     return tuple(filterfalse(_STOP.__contains__, found)), tuple(filter(_STOP.__contains__, found))
@@ -121,7 +121,7 @@ def _token_terms(token: str) -> list[str]:
     base, apostrophe, ending = token.rpartition("'")
     if apostrophe and ending.lower() in _CONTRACTIONS:
         return ["not"] if ending.lower() == "t" else _token_terms(base.replace("'", "_"))
-    parts = [part for part in _WORD_BREAK.split(token) if part]
+    parts = [part for part in re.split(_WORD_BREAK, token) if part]
     return [_stem(part) for part in (["".join(parts), *parts] if len(parts) > 1 else parts)]
 
 

@@ -59,6 +59,8 @@ def memrepo_ui(*arguments):
 def dsh_web(home):
     (workaround := home / "workaround.yml").write_text(_WEB_WORKAROUND)
     command = [Path(sys.executable).with_name("dsh"), "web", "--patch", offline_patch(home), "--patch", workaround]
-    with MockModel(lambda request: say("{}")) as mock:
-        with _serving([*command, "--port", "0", "--no-open"], offline_env(home, mock.url)) as url:
-            yield url
+    with (
+        MockModel(lambda request: say("{}")) as mock,
+        _serving([*command, "--port", "0", "--no-open"], offline_env(home, mock.url)) as url,
+    ):
+        yield url

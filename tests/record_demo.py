@@ -7,7 +7,7 @@ import json
 import tempfile
 from pathlib import Path
 
-from memrepo.sessions import find_logs
+from memrepo.sessions.find import find_logs
 from memrepo.sessions.lines import read_rows
 from tests.dsh_probe import call, run_turns, say
 

@@ -47,7 +47,7 @@ def test_what_one_session_learned_reaches_the_next_in_that_project_only(dsh, rep
     own = dsh.of(None)[0].body
     assert (own["model"], own["max_tokens"], own["output_config"]["effort"]) == ("deepseek-v4-pro", 8192, "low")
     assert {path.name for path in (dsh.home / "sessions").glob("*/*")} == {"one", "two"}
-    assert os.listdir(project) == ["build.sh"]
+    assert list(project.iterdir()) == [project / "build.sh"]
     wait_for(lambda: not children(repo))
 
     (elsewhere := tmp_path / "elsewhere").mkdir()

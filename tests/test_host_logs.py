@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from memrepo.sessions import open_log
+from memrepo.sessions.find import open_log
 from tests.host_logs import claude_log, codex_log, event, item, said, used
 from tests.tools import SHARED, texts
 

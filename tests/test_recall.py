@@ -3,6 +3,7 @@ import json
 import pytest
 
 from bench import recall as labelled
+from bench.tools import Workshop
 from memrepo.triggers import triggers_of
 from tests.tools import holders
 
@@ -157,6 +158,6 @@ def test_a_sessions_signals_are_not_kept_as_text(grown):
 
 
 def test_the_labelled_steps(tmp_path):
-    outcomes = labelled.labelled_outcomes(tmp_path / "labelled")
+    outcomes = labelled.labelled_outcomes(Workshop(tmp_path, None))
     relevant, others = ([o.is_right for o in outcomes if bool(o.wanted) is wanted] for wanted in (True, False))
     assert sum(relevant) >= 0.9 * len(relevant) and sum(others) >= 0.95 * len(others)

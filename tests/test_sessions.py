@@ -7,7 +7,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from memrepo.errors import InputError, LogError
-from memrepo.sessions import default_log_folders, find_logs, lines, open_log
+from memrepo.sessions import lines
+from memrepo.sessions.find import default_log_folders, find_logs, open_log
 from tests import dsh_probe
 from tests.logs import STARTED, assistant, row, shell, tool, user, write_log
 from tests.record_demo import DEMO, SESSIONS, SHOWN_FOLDER
@@ -50,7 +51,7 @@ def test_a_session_with_real_dsh_reads_back(tmp_path, home):
     ]
     run = dsh_probe.run_turns(["写个笔记"], script, home=home / ".dsh", cwd=tmp_path / "my 项目")
 
-    (path,) = find_logs(default_log_folders())
+    (path,) = find_logs(default_log_folders(["dsh"]))
     assert open_log(path)[:3] == ("dsh", run.session_id, str(tmp_path / "my 项目"))
     assert [(e.kind, e.tool, e.command, e.edited, e.failed) for e in events(path)] == [
         ("user", "", "", (), False),
@@ -235,6 +236,6 @@ def test_a_folder_gives_each_session_s_newest_log_once(log, tmp_path):
 
 def test_the_default_folder_follows_dsh_home(tmp_path, monkeypatch):
     monkeypatch.setenv("DSH_HOME", str(tmp_path))
-    assert default_log_folders() == []
+    assert default_log_folders(["dsh"]) == []
     (tmp_path / "sessions").mkdir()
-    assert default_log_folders() == [tmp_path / "sessions"]
+    assert default_log_folders(["dsh"]) == [tmp_path / "sessions"]

@@ -18,6 +18,7 @@ from memrepo.store.database import is_held
 from memrepo.store.index import Index
 
 _LAST_RUNS = 5
+_QUICK_TO_SCAN = 20_000  # memories
 _OLDEST_GIT = (2, 32)
 
 
@@ -29,8 +30,11 @@ class Check(NamedTuple):
 
 class Checking(Learning):
     @operation
-    def status(self, cwd: Folder = None, *, edits: bool = True, backlog: bool = True) -> dict[str, Any]:
-        """The whole repo's figures. `edits` and `backlog` look at every file and every log, and can be left out."""
+    def status(self, cwd: Folder = None, *, edits: bool | None = None) -> dict[str, Any]:
+        """The whole repo's figures.
+
+        Finding uncommitted `edits` takes a look at every file, so a very large repo leaves it out unless asked.
+        """
         from memrepo.api.failures import failures
         from memrepo.learn.budget import spent_today
         from memrepo.learn.readings import awaited, unread
@@ -40,8 +44,9 @@ class Checking(Learning):
         with store.read() as index:
             state = store.state
             counts = _counts(index)
+            edits = sum(counts["by_status"].values()) <= _QUICK_TO_SCAN if edits is None else edits
             runs = state.db.execute("SELECT * FROM runs ORDER BY time DESC LIMIT ?", (_LAST_RUNS,)).fetchall()
-            queued = unread(index, state, self._logs(()), settings.retry_limit) if backlog else []
+            queued = unread(index, state, self._logs(()), settings.retry_limit)
             queued = awaited(state, queued, settings.max_session_age_days)
             return {
                 "root": str(self.root),
@@ -62,7 +67,7 @@ class Checking(Learning):
                     "daily_budget": settings.daily_token_budget,
                 },
                 "failures": [failure._asdict() for failure in failures(index, state)],
-                "uncommitted": worktree.uncommitted(store) if edits and index.head else [],
+                "uncommitted": (worktree.uncommitted(store) if index.head else []) if edits else None,
             }
 
     def is_learning(self) -> bool:

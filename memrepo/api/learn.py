@@ -96,7 +96,7 @@ class Learning(Base):
             return schedule.Tended([], schedule.SOON)
 
     def _logs(self, paths: Paths) -> list[Path]:
-        from memrepo.sessions import default_log_folders, find_logs
+        from memrepo.sessions.find import default_log_folders, find_logs
 
         named = [paths] if isinstance(paths, str | os.PathLike) else paths
         given = [Path(os.path.abspath(os.path.expanduser(path))) for path in named]  # noqa: PTH100, PTH111

@@ -41,9 +41,7 @@ class Upkeep(Base):
         with self.store.read() as index:
             if not inferred:
                 return index.memories(None, ["review"], (*TYPES, *DOCUMENT_TYPES), limit)
-            clause = f"status IN {marks(LIVE)} AND type IN {marks(TYPES)} AND trust = 'inferred'"
-            if not index.db.execute(f"SELECT 1 FROM counts WHERE {clause}", (*LIVE, *TYPES)).fetchone():
-                return []
+            clause = f"+status IN {marks(LIVE)} AND type IN {marks(TYPES)} AND trust = 'inferred'"
             return list(index.select(f"{clause} ORDER BY time DESC LIMIT ?", *LIVE, *TYPES, limit))
 
     @operation

@@ -6,8 +6,8 @@ import json
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any
 
-from memrepo.api import MemoryRepo
 from memrepo.api.audit import LogEntry
+from memrepo.api.repo import MemoryRepo
 from memrepo.api.results import Explained
 from memrepo.cli import text
 from memrepo.cli.command import (

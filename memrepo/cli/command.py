@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple, NoReturn
 from memrepo.errors import InputError
 
 if TYPE_CHECKING:
-    from memrepo.api import MemoryRepo
+    from memrepo.api.repo import MemoryRepo
     from memrepo.learn.runs import Progress
 
 Options = argparse.Namespace

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import sys
 
-from memrepo.api import MemoryRepo
+from memrepo.api.repo import MemoryRepo
 from memrepo.cli.command import Options, Report, UsageError, argument, command
 from memrepo.cli.text import counted
 

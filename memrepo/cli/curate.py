@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from memrepo.api import MemoryRepo
+from memrepo.api.repo import MemoryRepo
 from memrepo.api.results import Changed
 from memrepo.cli import text
 from memrepo.cli.command import ID, REALM, TYPE, Options, Report, argument, command, flag

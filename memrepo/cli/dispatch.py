@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
+import gc
 import io
 import json
 import os
 import sys
 from importlib import import_module
 
-from memrepo.api import MemoryRepo
+from memrepo.api.repo import MemoryRepo
 from memrepo.api.results import jsonable
 from memrepo.cli.command import Command, Report, UsageError
 from memrepo.errors import MemrepoError
@@ -41,6 +42,7 @@ def dispatch(arguments: list[str]) -> int:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):  # a pipe on Windows would otherwise be cp936 or cp1252
             stream.reconfigure(encoding="utf-8", errors="backslashreplace", newline="\n")
+    gc.set_threshold(50_000)  # an import or a rebuild makes millions of objects, and no garbage cycles
     try:
         return _run(arguments)
     except MemrepoError as error:

@@ -5,17 +5,17 @@ from __future__ import annotations
 from collections.abc import Mapping
 from typing import Any
 
-from memrepo.api import MemoryRepo
-from memrepo.cli.command import Options, Report, command
+from memrepo.api.repo import MemoryRepo
+from memrepo.cli.command import Options, Report, command, flag
 from memrepo.cli.text import counted
 
 _SHOWN = 10
 
 
-@command()
+@command(flag("--edits", "look for uncommitted edits even among over 20,000 memories"))
 def status(repo: MemoryRepo, options: Options) -> Report:
     """Give counts, the backlog, the last runs, failures and tokens spent."""
-    figures = repo.status(options.cwd)
+    figures = repo.status(options.cwd, edits=options.edits or None)
     return Report(figures, described(figures))
 
 
@@ -48,7 +48,9 @@ def described(figures: Mapping[str, Any]) -> str:
             else f"{failure['what']} {failure['subject']}: {failure['error']}"
             for failure in figures["failures"]
         ],
-        "not in HEAD": [f"{path} (uncommitted; `memrepo commit` takes it)" for path in figures["uncommitted"]],
+        "not in HEAD": ["not checked among so many files; `memrepo status --edits` does that"]
+        if figures["uncommitted"] is None
+        else [f"{path} (uncommitted; `memrepo commit` takes it)" for path in figures["uncommitted"]],
     }
     lines = []
     for name, values in rows.items():

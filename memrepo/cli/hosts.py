@@ -5,7 +5,7 @@ from __future__ import annotations
 import shlex
 import sys
 
-from memrepo.api import MemoryRepo
+from memrepo.api.repo import MemoryRepo
 from memrepo.cli.command import Options, Report, UsageError, argument, command
 
 _HOST = argument("host", "dsh, claude-code or codex", choices=("dsh", "claude-code", "codex"), metavar="HOST")

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from memrepo.api import MemoryRepo
+from memrepo.api.repo import MemoryRepo
 from memrepo.cli import text
 from memrepo.cli.command import DRY_RUN, Options, Report, argument, command, flag, progress_bar
 

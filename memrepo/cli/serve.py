@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 
-from memrepo.api import MemoryRepo
+from memrepo.api.repo import MemoryRepo
 from memrepo.cli.command import Options, Report, argument, command, count, flag
 
 

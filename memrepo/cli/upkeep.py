@@ -5,7 +5,7 @@ from __future__ import annotations
 import sys
 from typing import TYPE_CHECKING
 
-from memrepo.api import MemoryRepo
+from memrepo.api.repo import MemoryRepo
 from memrepo.cli import text
 from memrepo.cli.command import DRY_RUN, REALM, Options, Report, UsageError, argument, command, flag
 

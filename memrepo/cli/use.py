@@ -6,7 +6,7 @@ import argparse
 import json
 from typing import Any
 
-from memrepo.api import MemoryRepo
+from memrepo.api.repo import MemoryRepo
 from memrepo.cli import text
 from memrepo.cli.command import (
     ALL_PROJECTS,

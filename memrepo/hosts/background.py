@@ -6,7 +6,7 @@ import threading
 import time
 from pathlib import Path
 
-from memrepo.api import MemoryRepo
+from memrepo.api.repo import MemoryRepo
 from memrepo.hosts.guard import recording_failure
 from memrepo.learn.model import Model
 

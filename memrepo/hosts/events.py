@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-from memrepo.api import MemoryRepo
+from memrepo.api.use import Using
 from memrepo.sessions.own_tools import is_own_tool
 
 _PATIENCE = 0.3
@@ -25,13 +25,14 @@ _RECALL_CHARS = {"claude-code": 4900, "codex": 1800}  # what fits, whatever the 
 class Hook:
     def __init__(self, host: str, root: str | None, cwd: str | None, event: dict[str, Any]) -> None:
         self._host, self._event = host, event
-        self._repo = MemoryRepo(root, patience=_PATIENCE)
+        self._repo = Using(root, patience=_PATIENCE)  # the other operations would only take time to load
         self._name, self._cwd = self._text("hook_event_name"), self._text("cwd") or cwd
         self._session = "/".join(filter(None, (self._text("session_id"), self._text("agent_id"))))
 
     def answer(self) -> dict[str, Any]:
         try:
             context = self._context().strip() if self._repo.settings.enabled else ""
+            self._repo.store.fold_logs()
         except Exception as error:
             return self._failed(error)
         return {"hookSpecificOutput": {"hookEventName": self._name, "additionalContext": context}} if context else {}
@@ -42,7 +43,7 @@ class Hook:
 
         if self._name == "SessionStart":
             self._late_mark().touch()
-        summon(MemoryRepo(self._repo.root, patience=0.05), self._host)
+        summon(Using(self._repo.root, patience=0.05), self._host)
 
     def _context(self) -> str:
         repo, name = self._repo, self._name

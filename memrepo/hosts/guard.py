@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 
-from memrepo.api import MemoryRepo
+from memrepo.api.base import Base
 from memrepo.errors import MemrepoError
 from memrepo.memory import headline
 from memrepo.store.database import Busy
@@ -21,14 +21,14 @@ def cause_of(error: Exception) -> str:
     return f"{type(error).__name__} in {place.name}, line {place.lineno}; run `memrepo doctor`"
 
 
-def record_failure(repo: MemoryRepo, job: str, error: Exception) -> None:
+def record_failure(repo: Base, job: str, error: Exception) -> None:
     if not isinstance(error, Busy):
         with suppress(Exception):  # the state may be the very thing that failed
             repo.store.state.set_failure(job, cause_of(error))
 
 
 @contextmanager
-def recording_failure(repo: MemoryRepo, job: str) -> Iterator[None]:
+def recording_failure(repo: Base, job: str) -> Iterator[None]:
     """`status` and the next session's start tell of a failure until the job works again."""
     try:
         yield

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import _thread
+import gc
 import json
 import os
 from collections.abc import Callable
@@ -34,6 +35,7 @@ def run_hook(arguments: list[str]) -> NoReturn:
 
 
 def _answer_in_time(host: str, root: str | None, cwd: str | None) -> None:
+    gc.disable()  # the process ends before it could matter
     replies: list[object] = []
     if_late: list[Callable[[], None]] = []
     working = _thread.allocate_lock()
@@ -64,5 +66,5 @@ def _read_event() -> dict[str, Any]:
         received += chunk
         if chunk.rstrip().endswith(b"}"):
             with suppress(ValueError):
-                return dict(json.loads(received.decode("utf-8-sig", "replace"), strict=False))
+                return dict(json.loads(received.decode(errors="replace").removeprefix("\ufeff"), strict=False))
     return {}

@@ -12,7 +12,7 @@ from mcp import MCPError, types
 from mcp.server import Server, ServerRequestContext
 from mcp.server.stdio import stdio_server
 
-from memrepo.api import MemoryRepo
+from memrepo.api.repo import MemoryRepo
 from memrepo.errors import MemrepoError
 from memrepo.hosts.tools import READ_ONLY, TOOLS, Caller, call_tool
 from memrepo.hosts.tools.caller import Answer

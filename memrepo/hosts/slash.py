@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable
 
-from memrepo.api import MemoryRepo
+from memrepo.api.repo import MemoryRepo
 from memrepo.cli.command import UsageError
 from memrepo.cli.dispatch import command_named
 from memrepo.errors import InputError, MemrepoError, NotFoundError

@@ -8,7 +8,7 @@ import sys
 import time
 from pathlib import Path
 
-from memrepo.api import MemoryRepo
+from memrepo.api.base import Base
 from memrepo.store.database import atomic, file_lock, is_held
 from memrepo.store.git import NO_WINDOW
 
@@ -16,7 +16,7 @@ _QUEUED, _SUMMONED = "queued", "worker summoned"
 _STARTS_WITHIN = 10.0
 
 
-def summon(repo: MemoryRepo, host: str, log: str = "", *, has_ended: bool = False) -> None:
+def summon(repo: Base, host: str, log: str = "", *, has_ended: bool = False) -> None:
     """Queue the host's logs, and start a worker unless one is running or starting."""
     repo.store.reserve()
     state = repo.store.state
@@ -38,6 +38,7 @@ def summon(repo: MemoryRepo, host: str, log: str = "", *, has_ended: bool = Fals
 
 
 def work(root: str | None) -> None:
+    from memrepo.api.repo import MemoryRepo
     from memrepo.hosts.guard import recording_failure
     from memrepo.sessions.find import default_log_folders
 
@@ -59,5 +60,5 @@ def work(root: str | None) -> None:
                 repo.tend([*logs, *folders], ended=[log for log in logs if named[log]], wait=True)
 
 
-def _lock(repo: MemoryRepo) -> Path:
+def _lock(repo: Base) -> Path:
     return repo.store.local / "worker.lock"

@@ -12,7 +12,7 @@ from memrepo.importers.handbook import entries
 from memrepo.importers.placing import existing
 from memrepo.importers.source import PERSONAL, Source, front_matter, notes_in, read_text
 from memrepo.language.classify import memory_type
-from memrepo.sessions import open_log
+from memrepo.sessions.find import open_log
 
 _INDEX_LINE = re.compile(r"\[[^\]]*\]\(([^)]+)\)")
 

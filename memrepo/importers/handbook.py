@@ -8,6 +8,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from memrepo.language.classify import memory_type
+from memrepo.redaction import redact
 
 _HEADING = re.compile(r"(#{1,6}) +(.*)")
 _BULLET = re.compile(r" ?[-*+•] +")
@@ -37,7 +38,7 @@ class Entry(NamedTuple):
 def entries(markdown: str) -> Iterator[Entry]:
     headings: dict[int, str] = {}
     lead = ""  # a line such as "Before a release:", which each item under it needs
-    blocks = list(_blocks(markdown))
+    blocks = list(_blocks(redact(markdown)))  # as a whole: a secret may be known by the line above it
     for block, following in zip(blocks, [*blocks[1:], [""]], strict=False):
         if heading := _HEADING.match(block[0]):
             level = len(heading[1])

@@ -11,7 +11,7 @@ from memrepo.learn import readings
 from memrepo.learn.readings import Reading, log_name, stamp_of
 from memrepo.learn.runs import RULES, Job, Run, record
 from memrepo.memory import clean, headline
-from memrepo.sessions import open_log
+from memrepo.sessions.find import open_log
 from memrepo.sessions.transcript import Transcript
 from memrepo.store import history
 

@@ -12,7 +12,7 @@ from memrepo.learn import forget, readings
 from memrepo.learn.budget import capped
 from memrepo.learn.extract import extract
 from memrepo.learn.runs import Job, Run
-from memrepo.sessions import open_log
+from memrepo.sessions.find import open_log
 from memrepo.store.state import State
 
 SOON = 60.0

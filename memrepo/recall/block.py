@@ -1,7 +1,5 @@
 """The injected text, and what fits in it."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 

@@ -1,7 +1,5 @@
 """Which memories a step's triggers bring back. A weak trigger needs a second sign."""
 
-from __future__ import annotations
-
 from collections import Counter
 from collections.abc import Sequence
 from functools import cached_property

@@ -1,7 +1,5 @@
 """What recall reads from the index. Every read is bounded, however many memories share a trigger or a word."""
 
-from __future__ import annotations
-
 import json
 from collections.abc import Iterable, Iterator, Sequence
 from fnmatch import fnmatchcase

@@ -1,7 +1,5 @@
 """Memories that no trigger brings back, but whose words closely match a prompt or a failure."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Sequence
 from typing import NamedTuple

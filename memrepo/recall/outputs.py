@@ -1,7 +1,5 @@
 """The few lines of a tool's result that say how it went."""
 
-from __future__ import annotations
-
 from typing import NamedTuple
 
 from memrepo.language.patterns import lazy

@@ -11,6 +11,7 @@ from typing import NamedTuple
 from memrepo.recall import bitsets
 from memrepo.recall.periods import periods
 from memrepo.recall.scope import Scope
+from memrepo.recall.vocabulary import other_words
 from memrepo.store import postings
 from memrepo.terms import analyse, is_unspaced, lone_characters, terms, words
 
@@ -86,7 +87,7 @@ def _telling_terms(counts: Counter[str], scope: Scope) -> dict[str, Term]:
     found = {}
     for name in names:
         holders = scope.holders(name)
-        variants = postings.variants(scope.db, name) if len(counts) <= _FEW_TERMS else []
+        variants = [*postings.variants(scope.db, name), *other_words(name)] if len(counts) <= _FEW_TERMS else []
         others = bitsets.union(map(scope.holders, variants))
         if holders or others:
             weight = scope.rarity(holders or others) ** _RARITY_POWER * counts[name] ** _REPEAT_POWER

@@ -1,7 +1,5 @@
 """Recall: the memories that one step of a session should be shown."""
 
-from __future__ import annotations
-
 from collections import Counter
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -85,7 +83,7 @@ def _obstacle(memory: Memory, realms: Sequence[str]) -> str:
     return "" if memory.project in realms else f"It belongs to another project, {memory.project}."
 
 
-def _preview(index: Index, settings: Settings, realms: Sequence[str], step: Step) -> _Turn:
+def _preview(index: Index, settings: Settings, realms: Sequence[str], step: Step) -> "_Turn":
     return _Turn(index, settings, realms, step, Session(), _read(index, settings, realms, step))
 
 

@@ -1,7 +1,5 @@
 """What one step of a session shows: the triggers that it could fire."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Mapping
 from itertools import permutations
 from typing import Any, NamedTuple

@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
+import _thread
 import sqlite3
-import threading
 from collections.abc import Iterator
 from contextlib import closing, contextmanager, suppress
 from pathlib import Path
@@ -11,6 +11,7 @@ from pathlib import Path
 from memrepo.errors import StoreError
 
 WAIT_SECONDS = 120.0
+_LONG_LOG_BYTES = 200_000
 
 
 class Busy(StoreError):
@@ -38,7 +39,7 @@ class _Connection(sqlite3.Connection):
             self.close()  # callers of MemoryRepo have nothing to close
 
 
-class Database(threading.local):
+class Database(_thread._local):  # `threading.local`, without that module's time to load
     """One connection a thread to a file that anyone may delete at any time."""
 
     def __init__(self, path: Path, patience: float) -> None:
@@ -64,6 +65,12 @@ class Database(threading.local):
         if self._connection:
             self._connection.close()
         self._connection = None
+
+    def fold_log(self) -> None:
+        """For a process that exits without closing, which saves a sync. Its log would otherwise never stop growing."""
+        with suppress(OSError):
+            if Path(f"{self.path}-wal").stat().st_size > _LONG_LOG_BYTES:
+                self.close()
 
     def discard(self) -> None:
         self.close()

@@ -1,7 +1,5 @@
 """The one way to run git: never prompting, and deaf to the caller's GIT_* variables."""
 
-from __future__ import annotations
-
 import os
 from collections.abc import Iterable, Iterator, Mapping
 from functools import cache
@@ -15,6 +13,7 @@ EMPTY_TREE = "4b825dc642cb6eb9a060e54bf8d69288fbee4904"
 AUTHOR_NAME, AUTHOR_EMAIL = "memrepo", "memrepo@localhost"
 
 _BLOBS_PER_CALL = 2000
+_BROKEN_INDEX = ("index file smaller", "index file corrupt", "broken index", "entry has null sha1", "sharedindex.")
 NO_WINDOW = 0x08000000 if os.name == "nt" else 0
 _OWN_SETTINGS = {
     "core.hooksPath": os.devnull,
@@ -133,7 +132,21 @@ class Git:
         self.variables = {**_OWN_VARIABLES, "GIT_DIR": str(self.folder)}
 
     def run(self, *arguments: str, stdin: bytes = b"", check: bool = True) -> bytes:
-        return run_program([executable(), *arguments], self.root, self.variables, stdin, check=check)
+        command = [executable(), *arguments]
+        try:
+            return run_program(command, self.root, self.variables, stdin, check=check)
+        except ProgramFailed as error:
+            if arguments[0] == "read-tree" or not any(sign in error.cause for sign in _BROKEN_INDEX):
+                raise
+        self.renew_index()
+        return run_program(command, self.root, self.variables, stdin)
+
+    def renew_index(self) -> None:
+        """Git's own, from HEAD. It isn't synced to disk, so a power cut can leave it cut short."""
+        for path in (self.folder / "index", *self.folder.glob("sharedindex*")):
+            path.unlink(missing_ok=True)
+        self.run("read-tree", "HEAD")
+        self.run("update-index", "-q", "--refresh", check=False)
 
     def text(self, *arguments: str, check: bool = True) -> str:
         return self.run(*arguments, check=check).decode(errors="replace").strip()
@@ -155,7 +168,7 @@ class Git:
         except (FileNotFoundError, NotADirectoryError):
             return ""
         try:
-            return (self.folder / (branch or "HEAD")).read_text(encoding="ascii").strip()
+            return (self.folder / (branch or "HEAD")).read_text(encoding="utf-8", errors="replace").strip()
         except (FileNotFoundError, NotADirectoryError):  # the ref is packed, or unborn
             return self.commit_of("HEAD")
 

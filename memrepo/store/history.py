@@ -1,7 +1,5 @@
 """HEAD's commits, kept in the index so that no question about them walks the log."""
 
-from __future__ import annotations
-
 import re
 import sqlite3
 from collections.abc import Iterable, Sequence
@@ -22,8 +20,8 @@ SESSION, READ_THROUGH, MODEL, UNDOES, PURGED_SESSION = (
 EXTRACTED = "Extracted-Elsewhere"  # a session, when another tool read it, and its last row then
 CHANGE = "Change"  # random, and the same after a purge has rewritten the commit
 
-_TRAILER = re.compile(r"^([A-Z][\w-]*): (.+)$", re.MULTILINE)
-_REVERTS = re.compile(r"^This reverts commit ([0-9a-f]{40})", re.MULTILINE)
+_TRAILER = r"(?m)^([A-Z][\w-]*): (.+)$"
+_REVERTS = r"(?m)^This reverts commit ([0-9a-f]{40})"
 
 
 class Commit(NamedTuple):
@@ -36,7 +34,7 @@ class Commit(NamedTuple):
 
 
 def trailers_of(message: str) -> list[tuple[str, str]]:
-    return _TRAILER.findall(message.strip().rpartition("\n\n")[2]) if "\n\n" in message.strip() else []
+    return re.findall(_TRAILER, message.strip().rpartition("\n\n")[2]) if "\n\n" in message.strip() else []
 
 
 def record(
@@ -49,7 +47,7 @@ def record(
 ) -> None:
     """`paths` are those that the commit changed, each with whether it is new."""
     trailers = [trailer for trailer in trailers_of(message) if trailer[0] != CHANGE]
-    trailers += [(UNDOES, reverted) for reverted in _REVERTS.findall(message)]
+    trailers += [(UNDOES, reverted) for reverted in re.findall(_REVERTS, message)]
     row = (commit, time, author, message.partition("\n")[0], dict(trailers).get("Operation", ""))
     seq = db.execute("INSERT INTO commits VALUES (NULL, ?, ?, ?, ?, ?)", row).lastrowid
     db.executemany("INSERT OR IGNORE INTO trailers VALUES (?, ?, ?)", [(seq, *trailer) for trailer in trailers])

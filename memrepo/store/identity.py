@@ -1,7 +1,5 @@
 """What identifies a project, and what a folder on this machine has to show for itself."""
 
-from __future__ import annotations
-
 import os
 import re
 from contextlib import suppress

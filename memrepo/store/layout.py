@@ -1,7 +1,5 @@
 """Where things live in the memory repo. A file's folder says its realm and its status."""
 
-from __future__ import annotations
-
 import re
 import time
 from typing import NamedTuple
@@ -26,7 +24,7 @@ _HOMES: dict[str, tuple[Status, str]] = {
     "rollout_summaries": ("active", "recap"),
     "skills": ("active", "skill"),
 }
-_ID_IN_NAME = re.compile(rf"(?:^|[-/])({ID_PATTERN})\.md\Z")
+_ID_IN_NAME = rf"(?:^|[-/])({ID_PATTERN})\.md\Z"
 
 
 class Place(NamedTuple):
@@ -81,7 +79,7 @@ def path_of(memory: Memory) -> str:
 
 def lineage(path: str) -> str:
     """What a file's paths have in common over its life: its id, if its name has it."""
-    if found := _ID_IN_NAME.search(path):
+    if found := re.search(_ID_IN_NAME, path):
         return found[1]
     place = locate(path)
     return f"{place.project}/{place.kind}/{place.name}" if place else ""

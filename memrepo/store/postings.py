@@ -4,8 +4,6 @@ Bit `doc` of that integer is set for each member, so a union or a filter over 10
 operation of microseconds. What a search filters or sorts by is kept as such sets too (facets).
 """
 
-from __future__ import annotations
-
 import json
 import sqlite3
 import zlib

@@ -107,6 +107,10 @@ class Store:
         self._index.close()
         self._state.close()
 
+    def fold_logs(self) -> None:
+        self._index.fold_log()
+        self._state.fold_log()
+
     def _open(self) -> bool:
         """Whether the root is ours. Refuses one that is somebody else's, and sets a fresh clone up."""
         if self.local.is_dir():

@@ -1,7 +1,5 @@
 """What only this machine knows and HEAD can't give back. It holds ids and counts, never a memory's text."""
 
-from __future__ import annotations
-
 import sqlite3
 import time
 from collections.abc import Iterable

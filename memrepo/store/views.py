@@ -1,7 +1,5 @@
 """Summaries and handbooks: bounded, and rendered from HEAD's memories alone."""
 
-from __future__ import annotations
-
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from itertools import chain, islice, zip_longest

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from pathlib import Path
@@ -16,7 +17,8 @@ if TYPE_CHECKING:
 
 def blob_on_disk(root: Path, path: str) -> str:
     try:
-        return blob_id((root / path).read_bytes())
+        with open(f"{root}/{path}", "rb") as file:
+            return blob_id(file.read())
     except FileNotFoundError:
         return ""
     except (IsADirectoryError, NotADirectoryError):
@@ -33,10 +35,10 @@ def in_the_way(root: Path, changes: Sequence[FileChange]) -> list[str]:
 
 def check_out(store: Store, changes: Sequence[FileChange], contents: Mapping[str, bytes | None]) -> None:
     """Bring the changed paths up to date. An edited file stays as it is, and shows as edited."""
-    written, edited = [], []
-    draft = store.local / "draft"
+    written, edited, folders = [], [], set()
+    draft = f"{store.local}/draft"  # as strings: a large import would spend seconds on making Paths
     for change in sorted(changes, key=lambda change: bool(change.new)):  # deletions first: they make room
-        target, on_disk = store.root / change.path, blob_on_disk(store.root, change.path)
+        target, on_disk = f"{store.root}/{change.path}", blob_on_disk(store.root, change.path)
         if on_disk not in (change.old, change.new):
             edited.append(f"{'100644' if change.new else '0'} {change.new or change.old}\t{change.path}\0")
             continue
@@ -44,12 +46,15 @@ def check_out(store: Store, changes: Sequence[FileChange], contents: Mapping[str
         if on_disk == change.new:
             continue
         if change.new:
-            target.parent.mkdir(parents=True, exist_ok=True)
-            draft.write_bytes(contents[change.path] or b"")
-            draft.replace(target)
+            if (folder := target.rpartition("/")[0]) not in folders:
+                Path(folder).mkdir(parents=True, exist_ok=True)
+                folders.add(folder)
+            with open(draft, "wb") as file:
+                file.write(contents[change.path] or b"")
+            os.replace(draft, target)
         else:
-            target.unlink()
-            _remove_empty_folders(store.root, target)
+            os.unlink(target)
+            _remove_empty_folders(store.root, Path(target))
     # In git's own order, or adding many paths to its index takes quadratic time.
     store.git.run(
         "update-index",

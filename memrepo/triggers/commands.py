@@ -1,7 +1,5 @@
 """Reading a shell line, POSIX or Windows, as far as telling which programs it runs."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 

@@ -8,7 +8,7 @@ from typing import Any
 
 import yaml
 
-from memrepo.api import MemoryRepo
+from memrepo.api.repo import MemoryRepo
 from memrepo.errors import MemrepoError, NotFoundError
 from memrepo.hosts.background import Background
 from memrepo.rendering import fixed_text, render

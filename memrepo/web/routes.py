@@ -7,7 +7,7 @@ from typing import Any
 
 from pydantic import BaseModel, ConfigDict, ValidationError
 
-from memrepo.api import MemoryRepo
+from memrepo.api.repo import MemoryRepo
 from memrepo.errors import InputError, NotFoundError
 from memrepo.hosts.background import Background
 from memrepo.sessions.lines import parse_arguments

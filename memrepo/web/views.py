@@ -10,7 +10,7 @@ from difflib import SequenceMatcher
 from pathlib import Path
 from typing import Any, get_args, get_type_hints
 
-from memrepo.api import MemoryRepo
+from memrepo.api.repo import MemoryRepo
 from memrepo.config import Settings
 from memrepo.hosts.background import Background
 from memrepo.learn.runs import run_logs

@@ -12,7 +12,7 @@ from functools import cached_property, lru_cache, partial
 from itertools import count
 from typing import TYPE_CHECKING, Any, NoReturn
 
-from memrepo.api import MemoryRepo
+from memrepo.api.repo import MemoryRepo
 from memrepo.hosts.background import Background
 from memrepo.hosts.dsh.wire import Message, Wire
 from memrepo.hosts.guard import cause_of

@@ -7,8 +7,8 @@ from contextlib import suppress
 from functools import partial
 from pathlib import Path
 
-from memrepo.api import MemoryRepo
 from memrepo.api.health import Check, run_check
+from memrepo.api.repo import MemoryRepo
 from memrepo.errors import InputError, MemrepoError
 from memrepo.hosts.install import command_hosts, files, patch_text
 from memrepo.rendering import ASSETS

@@ -6,7 +6,7 @@ import json
 from collections.abc import Callable, Mapping
 from typing import Any, NamedTuple
 
-from memrepo.api import MemoryRepo
+from memrepo.api.repo import MemoryRepo
 from memrepo.errors import InputError, MemrepoError
 from memrepo.hosts.tools.caller import Caller
 from memrepo.hosts.tools.reads import Reads

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 
-from memrepo.api import MemoryRepo
+from memrepo.api.repo import MemoryRepo
 from memrepo.errors import NotFoundError
 from memrepo.memory import Memory, clip, headline
 from memrepo.rendering import defused, inert

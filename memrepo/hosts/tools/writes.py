@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from memrepo.api import MemoryRepo
 from memrepo.api.curate import Origin
+from memrepo.api.repo import MemoryRepo
 from memrepo.api.results import Changed
 from memrepo.errors import InputError
 from memrepo.hosts.tools.caller import Caller

@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 
 _LEFTOVERS = (
     *("*_EDITMSG", "*_MSG", "ORIG_HEAD", "FETCH_HEAD", "AUTO_MERGE", "fast_import_crash_*", "gc.log", "gc.pid"),
-    *("index", "sharedindex*", "logs", "lost-found", "rr-cache"),
+    *("logs", "lost-found", "rr-cache"),
     *("memrepo/draft", "memrepo/log-*", "memrepo/settings.json", "memrepo/pre-commit"),
 )
 
@@ -81,8 +81,7 @@ def reset_git_files(store: Store) -> None:
     for pattern in _LEFTOVERS:
         for path in store.git.folder.glob(pattern):
             shutil.rmtree(path) if path.is_dir() else path.unlink()
-    store.git.run("read-tree", "HEAD")
-    store.git.run("update-index", "-q", "--refresh", check=False)
+    store.git.renew_index()
 
 
 def ignored_holders(store: Store, target: Target) -> list[str]:
