@@ -20,7 +20,7 @@ USER = ""  # the `project` of a memory in the user realm
 MAX_TEXT_CHARS = 50_000
 ID_PATTERN = "[a-z][a-z2-7]{6}[2-7]"  # ends in a digit, so that no word in a file name is taken for one
 _ID_LETTERS = "abcdefghijklmnopqrstuvwxyz234567"
-_UNSTORABLE = "[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\ud800-\udfff\ufeff\ufffe\uffff]"
+_UNSTORABLE = "\x1b\\[[0-9;]{0,20}m|[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\ud800-\udfff\ufeff\ufffe\uffff]"
 
 
 class Memory(NamedTuple):
@@ -99,7 +99,7 @@ def date_of(time: float) -> str:
 
 
 def clean(text: str) -> str:
-    """Text as it is stored: LF line ends, no control characters, no outer white space."""
+    """Text as it is stored: LF line ends, no control characters or colour codes, no outer white space."""
     return re.sub(_UNSTORABLE, "", text).replace("\r\n", "\n").replace("\r", "\n").strip()
 
 

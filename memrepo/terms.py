@@ -8,8 +8,6 @@ from functools import lru_cache
 from itertools import filterfalse
 from operator import add
 
-import Stemmer
-
 _MAX_TERM_CHARS = 80
 
 _STOP_WORDS = """
@@ -130,6 +128,8 @@ def _stem(word: str) -> str:
     word = word.casefold()
     if word in _STOP:
         return word
-    # A stemmer can't be shared between threads, and one with no cache costs little to make.
-    stem: str = Stemmer.Stemmer("english", 0).stemWord(_PLAIN_FORM.get(word, word))
+    import snowballstemmer
+
+    # A stemmer can't be shared between threads, and costs little to make.
+    stem: str = snowballstemmer.stemmer("english").stemWord(_PLAIN_FORM.get(word, word))
     return word if stem in _STOP else stem

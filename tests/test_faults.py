@@ -197,3 +197,12 @@ def test_a_clock_set_back(repo, monkeypatch):
     assert (repo.compact().retired, repo.log()[0].commit) == ([], latest.commit)
     assert texts(repo.search("install")) == ["Install with bun."]
     assert_sound(repo.root)
+
+
+def test_a_locale_that_is_not_utf_8(repo, tmp_path):
+    (lines := tmp_path / "in.jsonl").write_bytes('{"text": "总是用中文回答。"}'.encode())
+    ascii_only = {**os.environ, "LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"}
+    subprocess.run([*MEMREPO, "import", "jsonl", lines], env=ascii_only, check=True)
+    subprocess.run([*MEMREPO, "pin", repo.list()[0].id], env=ascii_only, check=True)
+    assert "总是用中文回答" in repo.list()[0].path
+    assert_sound(repo.root)

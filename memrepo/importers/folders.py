@@ -34,7 +34,7 @@ _RECAP_HEADER = re.compile(
     r"<!--(.*?)-->|((?:(?:thread_id|updated_at|rollout_path|cwd|git_branch):.*?(?:\n|\Z))+)", re.S
 )
 _RAW_START = re.compile(
-    r"^<!-- dsh-memory raw: session=(\S*) slug=\S* cwd=(.*) at=(\S*) -->$|^## Thread `(.*)`$", re.MULTILINE
+    r"^<!-- dsh-memory raw: session=(\S*) slug=\S* cwd=(.*) at=(\S*) -->|^## Thread `(.*)`", re.MULTILINE
 )
 _RAW_LABEL = re.compile(
     r"^(Preference signals|Reusable knowledge|Failures and how to do differently|References):", re.M
@@ -157,6 +157,10 @@ class _Folder:
     def _read_raw(self, path: Path, *, is_pending: bool) -> None:
         text = re.sub("(?m)^<!-- archived at .*", "", read_text(path))
         starts = list(_RAW_START.finditer(text))
+        for stray in (
+            entries(text[: starts[0].start() if starts else None]) if is_pending and self._host == "dsh" else ()
+        ):
+            self._source.add(path, stray.text, None, host=self._host)
         for start, end in zip(starts, [*(each.start() for each in starts[1:]), len(text)], strict=False):
             block = text[start.end() : end].strip()
             fields = fields_in("\n".join(_RAW_FIELD.findall(block)))

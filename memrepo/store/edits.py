@@ -11,7 +11,7 @@ from memrepo.memory import Memory
 from memrepo.redaction import find_secrets
 from memrepo.store import layout, worktree
 from memrepo.store.frontmatter import MAX_FILE_BYTES, parse_file
-from memrepo.store.git import ask_checkout
+from memrepo.store.git import ask_checkout, native
 from memrepo.store.identity import parse_identity
 from memrepo.store.index import Index
 
@@ -130,7 +130,7 @@ def _memory(path: str, content: bytes) -> Memory | None:
 
 def _on_disk(store: Store) -> dict[str, bytes | None]:
     def content(path: str) -> bytes | None:
-        file = store.root / path
+        file = store.root / native(path)
         if file.is_symlink() or file.is_dir() or "\ufffd" in path:
             return _LINK
         return file.read_bytes() if file.exists() else None

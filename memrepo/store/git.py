@@ -117,6 +117,11 @@ def version() -> str:
     return ask_checkout(Path(__file__).parent, "version").strip()
 
 
+def native(text: str) -> str:
+    """A name or an argument, such that the system gets the UTF-8 that git has, whatever the locale."""
+    return text if text.isascii() else os.fsdecode(text.encode())
+
+
 def blob_id(content: bytes) -> str:
     import hashlib
 

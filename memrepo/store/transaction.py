@@ -15,7 +15,7 @@ from memrepo.rendering import render
 from memrepo.store import history, indexing, layout, views, worktree
 from memrepo.store.database import atomic
 from memrepo.store.frontmatter import render_file
-from memrepo.store.git import AUTHOR_EMAIL, AUTHOR_NAME, FileChange, blob_id
+from memrepo.store.git import AUTHOR_EMAIL, AUTHOR_NAME, FileChange, blob_id, native
 
 if TYPE_CHECKING:
     from memrepo.store.repository import Store
@@ -197,7 +197,7 @@ def advance(store: Store, old: str, new: str, reason: str) -> None:
         journal.flush()
         os.fsync(journal.fileno())
     try:
-        store.git.run("update-ref", "-m", reason, "HEAD", new, old)
+        store.git.run("update-ref", "-m", native(reason), "HEAD", new, old)
     except StoreError:
         if store.git.head() != new:
             store.journal.unlink()

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from memrepo.errors import StoreError
-from memrepo.store.git import FileChange, blob_id
+from memrepo.store.git import FileChange, blob_id, native
 
 if TYPE_CHECKING:
     from memrepo.store.repository import Store
@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 
 def blob_on_disk(root: Path, path: str) -> str:
     try:
-        with open(f"{root}/{path}", "rb") as file:
+        with open(f"{root}/{native(path)}", "rb") as file:
             return blob_id(file.read())
     except FileNotFoundError:
         return ""
@@ -27,7 +27,7 @@ def blob_on_disk(root: Path, path: str) -> str:
 
 def in_the_way(root: Path, changes: Sequence[FileChange]) -> list[str]:
     """The paths whose uncommitted edits these changes would overwrite."""
-    for folder in {path.rpartition("/")[0] for path, _, _ in changes}:
+    for folder in {native(path.rpartition("/")[0]) for path, _, _ in changes}:
         if (root / folder).resolve() != root / folder:
             raise StoreError(f"{root / folder} is behind a symbolic link; replace the link with a folder")
     return [path for path, old, new in changes if blob_on_disk(root, path) not in (old, new)]
@@ -38,7 +38,7 @@ def check_out(store: Store, changes: Sequence[FileChange], contents: Mapping[str
     written, edited, folders = [], [], set()
     draft = f"{store.local}/draft"  # as strings: a large import would spend seconds on making Paths
     for change in sorted(changes, key=lambda change: bool(change.new)):  # deletions first: they make room
-        target, on_disk = f"{store.root}/{change.path}", blob_on_disk(store.root, change.path)
+        target, on_disk = f"{store.root}/{native(change.path)}", blob_on_disk(store.root, change.path)
         if on_disk not in (change.old, change.new):
             edited.append(f"{'100644' if change.new else '0'} {change.new or change.old}\t{change.path}\0")
             continue

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING
 
 from memrepo.store import indexing, worktree
 from memrepo.store.database import atomic
+from memrepo.store.git import native
 from memrepo.store.purge.scan import scrub_path
 from memrepo.store.purge.target import GAP, Target
 
@@ -25,7 +26,7 @@ _LEFTOVERS = (
 
 def scrub_uncommitted(store: Store, target: Target) -> None:
     for path in worktree.uncommitted(store):
-        file = store.root / path
+        file = store.root / native(path)
         if file.is_symlink() or not file.is_file():
             continue
         if target.owns(path):
@@ -35,7 +36,7 @@ def scrub_uncommitted(store: Store, target: Target) -> None:
         if (scrubbed := target.scrub_file(path, content)) != content:
             (draft := store.local / "draft").write_bytes(scrubbed)
             draft.replace(file)
-        if target.string and not (renamed := store.root / scrub_path(path, target)).exists():
+        if target.string and not (renamed := store.root / native(scrub_path(path, target))).exists():
             renamed.parent.mkdir(parents=True, exist_ok=True)
             file.rename(renamed)
 
@@ -87,7 +88,7 @@ def reset_git_files(store: Store) -> None:
 def ignored_holders(store: Store, target: Target) -> list[str]:
     """Files that aren't ours to change, such as settings and an editor's backups."""
     listed = store.git.run("ls-files", "-z", "--others", "--ignored", "--exclude-standard").decode(errors="replace")
-    files = (store.root / path for path in listed.split("\0") if path and not path.startswith("logs/"))
+    files = (store.root / native(path) for path in listed.split("\0") if path and not path.startswith("logs/"))
     return [str(f) for f in files if f.is_file() and target.is_in(f.read_text(encoding="utf-8", errors="replace"))]
 
 

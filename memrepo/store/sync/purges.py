@@ -9,7 +9,7 @@ from memrepo.errors import SyncError
 from memrepo.memory import Memory
 from memrepo.store import layout, purge
 from memrepo.store.changes import parse_all
-from memrepo.store.git import Git
+from memrepo.store.git import Git, native
 from memrepo.store.purge.rewrite import refs_of
 from memrepo.store.purge.target import GAP, SHORTEST, Target
 from memrepo.store.repository import Store
@@ -65,7 +65,7 @@ def _targets(git: Git, purges: Sequence[Commit], stale: History, clean: History)
         strings = _gaps(git, stale, clean, list(by_ids.values())) if strings is None else strings
         for string in sorted(strings, key=len, reverse=True):
             # What the purger still had afterwards is not what this purge was after.
-            if not git.text("grep", "-l", "-i", "-F", "-e", string, commit.id, "--", check=False):
+            if not git.text("grep", "-l", "-i", "-F", "-e", native(string), commit.id, "--", check=False):
                 targets.append(Target(string))
                 strings.remove(string)
     return targets
