@@ -105,9 +105,9 @@ def test_doctor_gives_the_remedy(repo, cli, model):
 
 
 def test_doctor_without_git(repo, cli, monkeypatch, request):
-    from memrepo.store.git import _executable
+    from memrepo.store.git import executable
 
-    _executable.cache_clear()
-    request.addfinalizer(_executable.cache_clear)
+    executable.cache_clear()
+    request.addfinalizer(executable.cache_clear)
     monkeypatch.setenv("PATH", "")
     assert "install git" in cli("doctor").out

@@ -11,6 +11,7 @@ import pytest
 
 import memrepo
 from memrepo.cli.dispatch import COMMANDS
+from tests.tools import assert_sound, git
 
 CHECKOUT = Path(__file__).parents[1]
 # Imports point from later rows to earlier ones.
@@ -95,3 +96,18 @@ sys.addaudithook(lambda name, _: name in ("socket.connect", "socket.getaddrinfo"
 sys.exit(max(memrepo.cli.main(each) for each in (["run", sys.argv[1]], ["install", "dsh"], ["doctor"], ["compact"])))
 """
     assert subprocess.run([sys.executable, "-c", script, CHECKOUT / "docs" / "demo"]).returncode == 0
+
+
+def test_a_repo_in_the_first_released_format_opens_whole(repo):
+    repo.root.mkdir()
+    git(repo.root, "init", "-q", "-b", "main")
+    stream = (CHECKOUT / "tests" / "data" / "format-1.txt").read_bytes()
+    subprocess.run(["git", "fast-import", "--quiet"], cwd=repo.root, input=stream, check=True)
+    git(repo.root, "reset", "-q", "--hard")
+    status = repo.status()
+    assert status["by_status"] == {"active": 6, "pending": 0, "review": 1, "retired": 1, "removed": 1}
+    assert (status["failures"], repo.why("zb6uuxd6").uses, repo.show("zb6uuxd6").pinned) == ([], 1, True)
+    assert "Celsius" in repo.inject(project="weather-cli")
+    assert repo.run(CHECKOUT / "docs" / "demo")[0].outcome == "nothing to keep"
+    assert repo.add("Always sign commits.").commit
+    assert_sound(repo.root)

@@ -23,6 +23,9 @@ class Index:
         self.docs, self.last, self.stride = {}, 0, stride
         self.change(add=[Memory(f"m{n}", m) if isinstance(m, str) else m for n, m in enumerate(memories)])
 
+    def __del__(self):
+        self.db.close()
+
     def change(self, add=(), drop=()):
         dropped = [self.docs.pop(id) for id in {*drop, *(m.id for m in add)} if id in self.docs]
         for memory in add:
@@ -161,7 +164,7 @@ def test_filters_apply_before_the_cut():
 
 def talk(**question):
     return Index(
-        Memory("a", "We picked Stripe", session="s1", position=7),
+        Memory("a", "We picked Mollie", session="s1", position=7),
         Memory("b", "We picked Adyen", session="s2", position=40),
         Memory("q", "Billing needs a provider", session="s2", position=12)._replace(**question),
         Memory("z", "Lunch is at noon", session="s2", position=90),
@@ -241,6 +244,8 @@ MEMORIES = st.builds(
     date=st.sampled_from(["", "2024-03-01", "2025-01-01"]),
     session=st.sampled_from(["", "s", "t"]),
     position=st.integers(0, 3),
+    type=st.sampled_from(["fact", "recap"]),
+    **{name: st.just(()) for name in ("triggers", "keywords")},
 )
 CHANGES = st.tuples(st.lists(MEMORIES, unique_by=lambda memory: memory.id), st.lists(IDS, max_size=3))
 

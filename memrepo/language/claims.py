@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from functools import lru_cache
 from typing import Literal, NamedTuple
 
-import Stemmer
+import snowballstemmer
 
 from memrepo.language.patterns import HAN, lazy, words
 
@@ -145,4 +145,4 @@ def _stem(word: str) -> str:
     lowered = word.lower().removesuffix("'s").rstrip("'")
     lowered = _SYNONYMS.get(lowered, lowered)
     # A stemmer keeps state, so threads can't share one.
-    return str(Stemmer.Stemmer("english", 0).stemWord(lowered)) if lowered.isalpha() else lowered
+    return str(snowballstemmer.stemmer("english").stemWord(lowered)) if lowered.isalpha() else lowered

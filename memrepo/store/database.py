@@ -78,7 +78,9 @@ class Database(_thread._local):  # `threading.local`, without that module's time
             Path(f"{self.path}{suffix}").unlink(missing_ok=True)
 
     def _open(self, name: str) -> sqlite3.Connection:
-        db = sqlite3.connect(name, self._patience, isolation_level=None, check_same_thread=False, factory=_Connection)
+        db = sqlite3.connect(
+            name, timeout=self._patience, isolation_level=None, check_same_thread=False, factory=_Connection
+        )
         if db.execute("PRAGMA journal_mode").fetchone()[0] == "delete":
             with file_lock(Path(f"{name}.lock")):  # this switch fails at once, not waits, if two race for it
                 db.execute("PRAGMA journal_mode = WAL")
@@ -128,7 +130,7 @@ def create_tables(db: sqlite3.Connection, script: str) -> None:
 @contextmanager
 def file_lock(path: Path, wait: float = WAIT_SECONDS) -> Iterator[None]:
     """Excludes other processes and threads on every system, and dies with its holder."""
-    with closing(sqlite3.connect(path, wait, isolation_level=None)) as db:
+    with closing(sqlite3.connect(path, timeout=wait, isolation_level=None)) as db:
         try:
             db.execute("PRAGMA journal_mode = OFF")
             db.execute("BEGIN IMMEDIATE")
