@@ -9,7 +9,11 @@ from bench.tools import COMMAND, run, table, timed
 from memrepo import MemoryRepo
 from tests.logs import STARTED, assistant, shell, user, write_log
 
-_PEAK = "import resource, subprocess, sys; subprocess.run(sys.argv[1:], stdout=-3, check=True); print(resource.getrusage(-1).ru_maxrss)"
+_PEAK = """
+import resource, subprocess, sys
+subprocess.run(sys.argv[1:], stdout=subprocess.DEVNULL, check=True)
+print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)
+"""
 
 
 def report(workshop):

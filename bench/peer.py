@@ -15,7 +15,8 @@ from huggingface_hub import hf_hub_download
 
 model = pathlib.Path.home() / ".cache/chroma/onnx_models/all-MiniLM-L6-v2/onnx"
 model.mkdir(parents=True, exist_ok=True)
-for name in "onnx/model.onnx vocab.txt config.json special_tokens_map.json tokenizer.json tokenizer_config.json".split():
+names = "onnx/model.onnx vocab.txt config.json special_tokens_map.json tokenizer.json tokenizer_config.json"
+for name in names.split():
     shutil.copyfile(hf_hub_download("Xenova/all-MiniLM-L6-v2", name), model / name.rpartition("/")[2])
 exchange = pathlib.Path(sys.argv.pop())
 texts, queries = json.loads(exchange.read_bytes())

@@ -175,6 +175,7 @@ def _page(workshop, repo, writer, notes):
 
 
 def _whole_repo(workshop, repo, writer, notes):
+    yield "status --edits", median(lambda _: repo.status(edits=True), range(4))
     yield "compact, once", timed(repo.compact)
     git(workshop.folder, "init", "-q", "--bare", remote := repo.root.with_suffix(".git"))
     repo.sync(remote)

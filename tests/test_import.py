@@ -116,13 +116,13 @@ def test_sessions_that_were_extracted_are_read_only_from_there_on(repo, log, tmp
 
 def test_a_codex_store(repo, project, tmp_path):
     handbook = (
-        f"# Task Group: checkout\nscope: the shop\napplies_to: cwd={project}; reuse_rule=this repo\n\n## Task 1: fix\n\n"
+        f"# Task Group: checkout\nscope: shop\napplies_to: cwd={project}; reuse_rule=this repo\n\n## Task 1: fix\n\n"
         "### rollout_summary_files\n\n- rollout_summaries/a.md\n\n### keywords\n\n- cart, xdist\n\n"
         "## User preferences\n\n- Use tabs.\n\n## Failures and how to do differently\n\n- Carts leak between workers.\n"
     )
     contents = {
         "MEMORY.md": "\ufeff" + handbook.replace("\n", "\r\n"),
-        "rollout_summaries/a.md": f"thread_id: t1\nupdated_at: 2026-03-01T10:00:00+00:00\ncwd: {project}\n\n# Fixed carts",
+        "rollout_summaries/a.md": f"thread_id: t1\nupdated_at: 2026-03-01T10:00:00Z\ncwd: {project}\n\n# Fixed carts",
         "raw_memories.md": f"# Raw Memories\n\n## Thread `t1`\ncwd: {project}\n\n- Raw detail.",
         "extensions/ad_hoc/notes/2026-03-02T09-00-00-brief.md": "Always answer briefly.",
         "skills/Fix Carts/SKILL.md": "---\ndescription: When: shop carts leak\n---\nRun the script.",
