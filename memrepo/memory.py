@@ -16,6 +16,7 @@ RULE_TYPES = ("preference", "decision")
 DOCUMENT_TYPES = ("recap", "skill", "proposal")  # a proposal is a change that waits in review
 TRUST_RANK: dict[Trust, int] = {"inferred": 0, "observed": 1, "imported": 2, "user": 3}
 USER = ""  # the `project` of a memory in the user realm
+GAP = "[purged]"  # what a purge leaves in a text
 
 MAX_TEXT_CHARS = 50_000
 ID_PATTERN = "[a-z][a-z2-7]{6}[2-7]"  # ends in a digit, so that no word in a file name is taken for one

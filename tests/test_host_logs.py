@@ -26,6 +26,7 @@ def read(path):
         said(f"<bash-stdout>{RULE}</bash-stdout><bash-stderr></bash-stderr>"),
         said([{"type": "text", "text": f"<system-reminder>{RULE}</system-reminder>"}]),
         said("[Request interrupted by user]"),
+        said(f"Implement the following plan:\n\n# Plan\n\n{RULE}"),
         {"type": "attachment", "attachment": {"type": "hook_additional_context", "content": RULE}},
         {"type": "attachment", "attachment": {"type": "queued_command", "commandMode": "task", "prompt": RULE}},
         used("mcp__memrepo__memory_search", {}, RULE),
@@ -46,6 +47,18 @@ def test_claude_code_text_that_no_human_typed_is_no_event(tmp_path, row):
 )
 def test_claude_code_text_that_the_human_typed(tmp_path, row):
     assert read(claude_log(tmp_path / "s.jsonl", tmp_path, said("Hello."), row))[1:] == [("user", RULE)]
+
+
+@pytest.mark.parametrize(("tool", "is_human"), [("Bash", True), ("mcp__docs__fetch", False)])
+def test_the_reason_for_refusing_a_call_is_the_humans(tmp_path, tool, is_human):
+    refusal = f"The user doesn't want to proceed with this tool use. To tell you how to proceed, the user said:\n{RULE}"
+    events = read(claude_log(tmp_path / "s.jsonl", tmp_path, used(tool, {}, refusal, error=True)))
+    assert (("user", RULE) in events) == is_human
+
+
+def test_a_tag_that_the_human_names_is_text(tmp_path):
+    text = "<date-picker> is deprecated."
+    assert read(claude_log(tmp_path / "s.jsonl", tmp_path, said(text))) == [("user", text)]
 
 
 def test_a_summarisers_prompt_and_a_subagents_task_are_not_the_humans(tmp_path):
@@ -129,6 +142,18 @@ def test_a_codex_child_starts_after_its_parents_history(tmp_path):
     meta = {"source": {"subagent": {}}, "subagent_history_start_ordinal": 2}
     log = codex_log(tmp_path / "r.jsonl", tmp_path, OLD, event("user_message", message="Find the bug."), **meta)
     assert read(log) == [("task", "Find the bug.")]
+
+
+def test_a_codex_fork_starts_after_its_copy(tmp_path):
+    copy = [("session_meta", {"id": "parent"}), event("task_started", started_at=1_700_000_000), OLD]
+    own = [event("task_started", started_at=2**33), event("user_message", message="Go on.")]
+    assert read(codex_log(tmp_path / "r.jsonl", tmp_path, *copy, *own, forked_from_id="parent")) == [("user", "Go on.")]
+
+
+def test_a_setting_after_the_program_is_a_fix(repo, project, tmp_path):
+    failed = used("Bash", {"command": "make"}, "Exit code 2\nerror: SDL_INIT_FAILED", error=True)
+    repo.run(claude_log(tmp_path / "s.jsonl", project, failed, used("Bash", {"command": "make OSD=sdl"}, "built")))
+    assert "make OSD=sdl" in repo.list()[0].text
 
 
 def test_a_hosts_logs_are_read_unasked_only_once_it_is_installed(cli, repo, home, project):

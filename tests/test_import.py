@@ -97,6 +97,7 @@ def test_a_second_import_changes_nothing_whatever_happened_since(repo, tmp_path)
     brief, kestrel, tabs = sorted(repo.list(), key=lambda memory: memory.text)
     repo.edit(tabs.id, "Use spaces."), repo.remove(brief.id), repo.purge(kestrel.id)
     before = subjects(repo.root)
+    files(source, {"MEMORY.md": f"# Memory\n\n{handbook}"})
     assert repo.import_store("dsh-memory", source).imported == 0
     assert subjects(repo.root) == before
 
@@ -153,6 +154,16 @@ def test_claude_codes_memory_folders(repo, project, home, tmp_path):
     assert texts(repo.list()) == ["A Go developer.", "No mocks.", "The API listens on 8443."]
     assert texts(repo.list("/moved/web")) == ["A Go developer.", "Bugs are in Linear."]
     assert texts(repo.review()) == ["The freeze starts in March."]
+
+
+def test_nothing_in_a_claude_code_folder_is_dropped(repo, project, tmp_path):
+    index = (
+        "- [Build](build.md) — always build with the sdl option, never with plain make\n\n"
+        "## Staging\n- Port 5433\n\n## Production\n- Port 5433\n\n## Never run migrations against prod\n"
+    )
+    source = files(tmp_path / "memory copy", {"MEMORY.md": index, "build.md": "CI is slow.", "sub/deep.md": "Deep."})
+    assert repo.import_store("claude-code", source, project).imported == 6
+    assert "Staging: Port 5433" in texts(repo.list())
 
 
 def test_install_offers_the_older_stores(cli, home):

@@ -12,6 +12,7 @@ THEIR_HOOKS = {"hooks": {"Stop": [{"hooks": [{"type": "command", "command": "say
 SETTINGS = [
     None,
     "{}",
+    "{\n}\n",
     '{"hooks":{},"mcpServers":{}}\n',
     json.dumps({"model": "opus", **THEIR_HOOKS, "mcpServers": {"docs": {"command": "x"}}}, indent=4),
     "\ufeff" + json.dumps({"名字": "张", **THEIR_HOOKS}, indent="\t", ensure_ascii=False).replace("\n", "\r\n"),
@@ -107,7 +108,6 @@ def test_our_row_is_found_after_the_user_reformatted_it(cli, home):
         ("claude-code", ".claude.json", "{oops"),
         ("claude-code", ".claude/settings.json", '{"hooks": {"Stop": 3}}'),
         ("codex", ".codex/config.toml", "a = = 1"),
-        ("codex", ".codex/config.toml", "mcp_servers = {a = {}}"),
         ("dsh", ".dsh/cordis.patch.yml", "[]\n- id: a\n"),
     ],
 )
@@ -123,6 +123,17 @@ def test_doctor_notices_a_host_that_uses_another_repo(cli, tmp_path):
     assert "memrepo install codex" in cli("doctor").out
     cli("install", "codex")
     assert cli("doctor").code == 0
+
+
+def test_the_users_own_options_for_our_server_survive_a_reinstall(cli, home, tmp_path):
+    config = put(home / ".codex" / "config.toml", 'mcp_servers = { docs = { command = "x" } }\n')
+    cli("install", "codex")
+    config.write_text(config.read_text().replace("args =", "enabled = false, args ="))
+    cli("install", "codex", "--root", tmp_path / "other")
+    ours = tomllib.loads(config.read_text())["mcp_servers"]["memrepo"]
+    assert (ours["enabled"], ours["args"][-1]) == (False, str(tmp_path / "other"))
+    cli("uninstall", "codex")
+    assert tomllib.loads(config.read_text()) == {"mcp_servers": {"docs": {"command": "x"}}}
 
 
 def test_a_linked_settings_file_stays_a_link(cli, home):

@@ -5,7 +5,7 @@ import pytest
 from memrepo import MemoryRepo
 from tests.logs import STARTED, user
 from tests.scripted_model import extraction, proposal
-from tests.tools import assert_sound, git, holders, subjects, texts
+from tests.tools import assert_sound, checkout, git, holders, subjects, texts
 
 RULE = "Never mention the Zanzibar takeover to customers."
 OTHER = "Always write the changelog in English."
@@ -101,3 +101,10 @@ def test_other_commits_can_still_be_undone_and_reverted(repo):
     repo.undo(repo.log(first.id)[0].commit)
     git(repo.root, "revert", "--no-edit", repo.log(second.id)[0].commit)
     assert repo.list() == [] and holders(repo.root, "zanzibar") == []
+
+
+def test_a_project_is_still_known_after_its_remote_was_purged(repo, tmp_path):
+    folder = checkout(tmp_path / "api", "git@example.com:me/zebrafrog.git")
+    repo.add("Staging resets on Mondays.", cwd=folder)
+    repo.purge(string="zebrafrog")
+    assert len(repo.list(folder)) == 1

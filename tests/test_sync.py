@@ -4,6 +4,7 @@ import socket
 import pytest
 
 from memrepo import MemoryRepo, MemrepoError
+from tests.made_up_secrets import SECRETS
 from tests.tools import STRESS, assert_sound, checkout, git, holders, subjects, texts, try_git
 
 
@@ -228,6 +229,53 @@ def test_a_purge_reaches_the_remote_and_a_clone_that_keeps_its_work(pair, remote
     assert holders(pruned(remote), "kestrel") == []
     assert subjects(a.root).count("add: Always answer briefly.") == 1
     assert len(live(a)) == (1 if by == "id" else 3)
+
+
+@pytest.mark.parametrize("shared", ["Contacts: Alice Osprey Alice Osprey is the one.", "Alice Osprey, " * 5, "script"])
+def test_a_clone_finds_the_very_string_that_was_purged(pair, shared):
+    a, b, _ = pair
+    if shared == "script":
+        (a.root / "skills" / "go" / "scripts").mkdir(parents=True)
+        (a.root / "skills" / "go" / "SKILL.md").write_text("Run the script.")
+        (a.root / "skills" / "go" / "scripts" / "go.sh").write_text("mail Alice Osprey\n")
+        a.commit()
+    else:
+        a.add(shared, realm="user")
+    settle(a, b)
+    b.add("Alice Cooper asks Alice Osprey.", realm="user")
+    a.purge(string="Alice Osprey")
+    settle(a, b)
+    assert "Alice Cooper asks [purged]." in live(a)
+    assert holders(b.root, "osprey") == []
+
+
+def test_a_string_that_a_clone_cannot_know_is_told(pair):
+    a, b, _ = pair
+    a.add("The osprey bucket is private.", realm="user"), b.add("Ask about osprey.", realm="user")
+    a.purge(string="osprey")
+    assert a.sync().warnings == []
+    assert "purge --string" in b.sync().warnings[0]
+
+
+@pytest.mark.parametrize(("forget", "pushed_first"), [("remove", False), ("remove", True), ("purge", True)])
+def test_the_other_machines_copy_goes_too(pair, forget, pushed_first):
+    a, b, _ = pair
+    copy, _ = (repo.add("The osprey bucket is private.", realm="user") for repo in (a, b))
+    a.sync()
+    if pushed_first:
+        b.sync()
+    getattr(a, forget)(copy.id)
+    settle(a, b)
+    assert len(live(a)) == 1
+
+
+def test_a_secret_that_arrives_is_redacted_and_told(pair, remote, tmp_path):
+    sentence, secret = SECRETS["openai"]
+    git(tmp_path, "clone", "-q", remote, other := tmp_path / "other")
+    (other / "memories" / "note.md").write_text(sentence)
+    git(other, "add", "-A"), git(other, "commit", "-qm", "Add a note"), git(other, "push", "-q")
+    assert "secret" in pair[0].sync().warnings[0]
+    assert secret not in pair[0].dump()
 
 
 def test_two_machines_purge_different_things_at_once(pair, remote):

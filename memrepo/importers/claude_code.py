@@ -12,6 +12,7 @@ from memrepo.importers.handbook import entries
 from memrepo.importers.placing import existing
 from memrepo.importers.source import PERSONAL, Source, front_matter, notes_in, read_text
 from memrepo.language.classify import memory_type
+from memrepo.language.compare import overlap
 from memrepo.sessions.find import open_log
 
 _INDEX_LINE = re.compile(r"\[[^\]]*\]\(([^)]+)\)")
@@ -27,7 +28,7 @@ def read_claude_code(root: Path, cwd: str | None) -> Source:
     for memory in folders:
         is_in_place = re.match("-|[A-Za-z]--", memory.parent.name)
         folder = next(_folders_named(memory.parent), None) if is_in_place else cwd
-        for path in notes_in(memory):
+        for path in notes_in(memory, "**/*"):
             fields, text = front_matter(read_text(path))
             if kind := fields.get("type", "").lower():
                 type = "preference" if kind in ("user", "feedback") else memory_type(text)
@@ -36,10 +37,18 @@ def read_claude_code(root: Path, cwd: str | None) -> Source:
                 source.add(path, text or labels["description"], place, type=type, host="claude-code", **labels)  # type: ignore[arg-type]
                 continue
             for entry in entries(text):
-                if not ((link := _INDEX_LINE.match(entry.text)) and link[1] in {p.name for p in notes_in(memory)}):
+                if not _only_points(entry.text, memory):
                     topic = "".join(entry.headings[-1:])
-                    source.add(path, entry.text, folder, type=entry.type, topic=topic, host="claude-code")
+                    source.add(path, entry.with_heading, folder, type=entry.type, topic=topic, host="claude-code")
     return source
+
+
+def _only_points(line: str, memory: Path) -> bool:
+    """Whether it is an index line that says nothing which its file doesn't."""
+    link = _INDEX_LINE.match(line)
+    target = link and next((path for path in notes_in(memory, "**/*") if path == memory / link[1]), None)
+    hint = line[link.end() :] if link else ""
+    return bool(target and (len(hint.encode()) < 30 or overlap(hint, read_text(target)) >= 0.5))
 
 
 def _folders_named(project: Path) -> Iterator[str]:

@@ -17,6 +17,8 @@ _NO_CONTENT = re.compile(r"[-=*_\s]*|<!--.*-->|v1|\(?(?:none|n/a|无|暂无)\)?\
 _PREFERENCES = re.compile(r"preference|user profile|偏好|用户习惯|用户画像", re.IGNORECASE)
 _FAILURES = re.compile(r"failure|pitfall|gotcha|失败|踩坑|教训", re.IGNORECASE)
 _CURE = re.compile(r"^\W*(?:symptom|cause|fix|现象|原因)[:：]|(?:→|->).{1,200}(?:→|->)", re.IGNORECASE | re.MULTILINE)
+_NAMES_A_SECTION = re.compile(r"^(?:task|任务)|[/\\]|^failures and", re.IGNORECASE)
+_SHORT = 24  # bytes; such a text says little by itself
 
 
 class Entry(NamedTuple):
@@ -26,6 +28,12 @@ class Entry(NamedTuple):
     @property
     def is_preference(self) -> bool:
         return any(map(_PREFERENCES.search, self.headings))
+
+    @property
+    def with_heading(self) -> str:
+        """If it needs that."""
+        is_bare = self.headings and len(self.text.encode()) < _SHORT and not self.is_preference
+        return f"{self.headings[-1]}: {self.text}" if is_bare else self.text
 
     @property
     def type(self) -> str:
@@ -43,6 +51,10 @@ def entries(markdown: str) -> Iterator[Entry]:
         if heading := _HEADING.match(block[0]):
             level = len(heading[1])
             headings, lead = {n: text for n, text in headings.items() if n < level} | {level: heading[2].strip()}, ""
+            below = _HEADING.match(following[0])
+            is_bare = not following[0] or (below and len(below[1]) <= level)
+            if is_bare and len(heading[2].encode()) > _SHORT and not _NAMES_A_SECTION.search(heading[2]):
+                yield Entry(heading[2].strip(), tuple(headings.values())[:-1])  # a statement, with nothing under it
             continue
         bullet = _BULLET.match(block[0])
         first = block[0][bullet.end() :] if bullet else block[0]

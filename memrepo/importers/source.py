@@ -28,7 +28,7 @@ _CITATION = re.compile(r"\b(?:rollout_summaries|skills)/[\w./-]+|\bMEMORY\.md")
 
 
 class Item(NamedTuple):
-    key: str  # says where it stood, and nothing of its text
+    key: str  # the store's own id for it, if it has one
     memory: Memory
     folder: str | None  # the project's, as recorded; None if it is some project's, but not known whose
     files: Mapping[str, bytes] = MappingProxyType({})  # a skill's own
@@ -44,13 +44,12 @@ class Source:
     def add(self, origin: Path | str, text: str, folder: str | None, *, use: Use | None = None, **fields: Any) -> None:
         """Redacted and labelled. Text that is too long for one memory becomes several."""
         if isinstance(origin, Path):
-            changed = origin.stat().st_mtime_ns
-            fields["date"] = fields.get("date") or date_of(changed / 1e9)
-            origin = f"{changed} {len(self.items)}"
+            fields["date"] = fields.get("date") or date_of(origin.stat().st_mtime)
         text = redact(clean(text))  # before it is cut, which could cut a secret in two
         for start in range(0, len(text), size := MAX_TEXT_CHARS - 1000):
             if piece := text[start : start + size].strip():
-                self.items.append(Item(f"{origin} {start}", _memory(piece, **fields), folder, use=use or Use()))
+                key = f"{origin} {start}" if isinstance(origin, str) else ""
+                self.items.append(Item(key, _memory(piece, **fields), folder, use=use or Use()))
 
 
 def _memory(
@@ -89,9 +88,9 @@ def read_text(path: Path) -> str:
     raise InputError(f"{path} is not UTF-8, so nothing was imported; save it as UTF-8")
 
 
-def notes_in(folder: Path) -> Iterator[Path]:
+def notes_in(folder: Path, pattern: str = "*") -> Iterator[Path]:
     """Not links, which could lead to any file."""
-    for path in sorted(folder.iterdir()) if folder.is_dir() else ():
+    for path in sorted(folder.glob(pattern)):
         if path.suffix.lower() == ".md" and path.is_file() and not path.is_symlink() and path.name[0] != ".":
             yield path
 

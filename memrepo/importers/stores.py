@@ -23,6 +23,7 @@ from memrepo.store.purge import PURGED
 from memrepo.store.repository import Store
 from memrepo.store.transaction import Transaction
 
+_SECRET = "import secret"
 _UNPLACED = "its project is not known; approve it with `--realm project --cwd FOLDER`, or as it is for every project"
 
 
@@ -36,9 +37,12 @@ def import_store(store: Store, kind: str, path: Path, cwd: str | None, dry_run: 
         "claude-code": lambda root: read_claude_code(root, cwd),
     }
     source, commit = readers[kind](path.resolve()), ""
+    if source.items and not dry_run:
+        store.reserve()
     with store.read() as index:
+        store.state.set(_SECRET, secret := store.state.get(_SECRET) or os.urandom(16).hex())
         folders = {item.folder: item.folder and true_folder(index, item.folder) for item in _one_a_folder(source)}
-        items = [_keyed(kind, item._replace(folder=folders[item.folder])) for item in source.items]
+        items = [_placed(_keyed(secret, item), folders[item.folder]) for item in source.items]
         known = {f: projects.project_of(index, store.state, f) or f"(new) {f}" for f in folders.values() if f}
         news, sessions = _news(index, items, known), _new_sessions(index, source)
     if (news or sessions) and not dry_run:
@@ -69,12 +73,21 @@ def _one_a_folder(source: Source) -> list[Item]:
     return list({item.folder: item for item in source.items}.values())
 
 
-def _keyed(kind: str, item: Item) -> Item:
-    """Its id comes from its place in the source, so it is known again after an edit, a move or a purge."""
-    memory = item.memory._replace(id=new_id(hashlib.sha256(f"{kind} {item.key}".encode(errors="replace")).digest()))
-    if item.folder is None and memory.live:
-        memory = memory._replace(status="review", reason=_UNPLACED)
+def _keyed(secret: str, item: Item) -> Item:
+    """The same id each time, so that it is known again after an edit, a move or a purge.
+
+    An id outlives a purge, so one that comes from the text is salted with a `secret` that never leaves this machine.
+    """
+    memory = item.memory
+    key = item.key or "\n".join([secret, item.folder or "", memory.session, memory.topic, memory.title, memory.text])
+    memory = memory._replace(id=new_id(hashlib.sha256(key.encode(errors="replace")).digest()))
     return item._replace(memory=memory)
+
+
+def _placed(item: Item, folder: str | None) -> Item:
+    waits = folder is None and item.memory.live
+    memory = item.memory._replace(status="review", reason=_UNPLACED) if waits else item.memory
+    return item._replace(memory=memory, folder=folder)
 
 
 def _news(index: Index, items: list[Item], project_of: dict[str, str]) -> list[Item]:
@@ -83,9 +96,11 @@ def _news(index: Index, items: list[Item], project_of: dict[str, str]) -> list[I
         memory = item.memory._replace(project=project_of[item.folder] if item.folder else USER)
         if index.find(memory.id) or history.has_trailer(index, PURGED, memory.id):
             continue
-        same = (other for other in index.with_text(memory.text) if other.project == memory.project or not item.folder)
+        same = (
+            other for other in index.with_text(memory.text) if other.project == memory.project or item.folder is None
+        )
         if not any(other.trust == "imported" or other.live == memory.live for other in same):
-            twin = memory.project, fingerprint(memory.text), memory.live, memory.pinned, memory.title
+            twin = memory.project, fingerprint(memory.text), memory.live, memory.pinned, memory.title, memory.topic
             news.setdefault(twin, item._replace(memory=memory))
     return list(news.values())
 

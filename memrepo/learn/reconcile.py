@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from memrepo.errors import MemrepoError
 from memrepo.learn import forget
 from memrepo.memory import TRUST_RANK, TYPES, Memory
+from memrepo.store import history
 from memrepo.store import sync as syncing
 from memrepo.store.index import Index
 from memrepo.store.repository import Store
@@ -25,7 +26,7 @@ def sync_in_background(store: Store) -> None:
 
 
 def _settle(tx: Transaction, arrived: Sequence[Memory]) -> None:
-    theirs = {memory.id for memory in arrived}
+    theirs = {memory.id: memory.status for memory in arrived}
     moved: dict[str, Memory] = {}
     for memory in filter(None, map(tx.index.find, sorted(theirs))):
         if memory.id in moved or memory.type not in TYPES:
@@ -34,12 +35,29 @@ def _settle(tx: Transaction, arrived: Sequence[Memory]) -> None:
             if moved.keys().isdisjoint(member.id for member in ring):
                 latest = max(ring, key=lambda member: member.order)
                 moved[latest.id] = tx.put(latest._replace(status="active", reason="", replaced_by=""))
+        elif outlived := _outlived_removal(tx.index, memory, theirs):
+            gone = [each for each in outlived if each.id not in moved and not tx.is_edited(each)]
+            moved.update((m.id, m) for m in forget.move_out(tx, gone, "removed", "another machine removed its copy"))
         elif memory.status == "active":
             for other in [*tx.index.with_key(memory.project, memory.key), *tx.index.with_text(memory.text)]:
                 is_rival = other.status == "active" and other.project == memory.project and other.type in TYPES
                 if is_rival and other.id not in theirs and moved.keys().isdisjoint((memory.id, other.id)):
                     moved.update((each.id, each) for each in _retire_one(tx, memory, other))
     tx.commit("sync", "settle what both machines learned", {"Settled": list(moved.values())})
+
+
+def _outlived_removal(index: Index, memory: Memory, theirs: Mapping[str, str]) -> list[Memory]:
+    """One side's live copy of what the other removed. One that was said again afterwards stays."""
+    twins = [m for m in index.with_text(memory.text) if m.project == memory.project and theirs.get(m.id) != m.status]
+    return [
+        copy
+        for twin in twins
+        for copy, removed in ((memory, twin), (twin, memory))
+        if copy.live
+        and not copy.pinned
+        and removed.status == "removed"
+        and copy.time <= history.arrival(index, removed)
+    ]
 
 
 def _retire_one(tx: Transaction, *rivals: Memory) -> list[Memory]:

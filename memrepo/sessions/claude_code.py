@@ -77,7 +77,15 @@ def _of_row(row: Row, calls: dict[str, Row]) -> Iterator[Event]:
         for result in results:
             call = calls.pop(text_at(result, "tool_use_id"), None)
             if call and not is_own_tool(text_at(call, "name")):
-                yield _call(text_at(call, "name"), object_at(call, "input"), result)
+                yield (event := _call(text_at(call, "name"), object_at(call, "input"), result))
+                # An MCP server words its own errors, so it could word this too.
+                is_refusal = (
+                    event.failed and event.text.startswith(_NO_OUTCOME[0]) and not event.tool.startswith("mcp_")
+                )
+                if is_refusal and (
+                    reason := typed(event.text.partition("the user said:\n")[2].partition("\n\nNote: ")[0])
+                ):
+                    yield Event(0, 0, "user", reason)
         yield from () if results else _said(row, blocks)
 
 

@@ -16,6 +16,7 @@ from memrepo.sessions.typed import replays_a_conversation, typed
 
 HOST = "codex"
 
+_BURST_SECONDS = 1.0
 _SHELLS = ("exec_command", "shell", "shell_command", "local_shell")
 _SCRIPT_FLAGS = ("-c", "-lc", "-command", "/c")
 _EXIT = re.compile(r"^(?:Process exited with code|Exit code:) (-?\d{1,9})$", re.MULTILINE)
@@ -49,7 +50,7 @@ def _events(path: Path, meta: Row, time: float) -> Iterator[Event]:
     commands: dict[str, str] = {}  # by call, until its output comes
     told: set[str] = set()  # a call's end is logged twice, in either order
     position, last = 0, (Event(0, 0, "user", ""), False)
-    for number, row in enumerate(read_rows(path)):
+    for number, row in enumerate(read_rows(path) if own_from is not None else _without_copy(path, meta, time)):
         ordinal = row["ordinal"] if isinstance(row.get("ordinal"), int) else number
         if isinstance(own_from, int) and ordinal < own_from:
             continue
@@ -65,6 +66,19 @@ def _events(path: Path, meta: Row, time: float) -> Iterator[Event]:
         if event.kind == "user" and (_is_subagent(meta) or (position == 1 and replays_a_conversation(event.text))):
             event = event._replace(kind="task")
         yield event._replace(position=position, time=time)
+
+
+def _without_copy(path: Path, meta: Row, started: float) -> Iterator[Row]:
+    """A fork opens with its parent's rows, header included, written in one burst. Its own start with a later turn."""
+    headers, last = 0, started
+    for row in read_rows(path):
+        time, turn_started = time_at(row, "timestamp") or last, object_at(row, "payload").get("started_at")
+        headers += row.get("type") == "session_meta"
+        if time > last + _BURST_SECONDS or (isinstance(turn_started, int) and turn_started >= int(started)):
+            meta = {}
+        last = max(last, time)
+        if not (meta.get("forked_from_id") and headers > 1):
+            yield row
 
 
 def _told(item: Row) -> Event | None:

@@ -7,7 +7,12 @@ import re
 _TYPED = re.compile(r"<(command-args|user-memory-input)>(.*?)</\1>", re.DOTALL)
 # Hosts name their own elements with a dash or an underscore, which HTML and JSX hardly do.
 _OPENING = re.compile(r"^\s*<([a-z]+(?:[-_][a-z]+)+)(?: [^<>]*)?>|<(system-reminder|memrepo-\w+)>")
-_NOTICES = ("[Request interrupted by user", "This session is being continued from", "Caveat: The messages below")
+_NOTICES = (
+    "[Request interrupted by user",
+    "This session is being continued from",
+    "Caveat: The messages below",
+    "Implement the following plan:",
+)
 _IDE_REQUEST = "## My request for Codex:"
 _SPEAKERS = re.compile(r"^(?:(User|Human)|Agent|Assistant): ", re.MULTILINE)
 _MAX_ELEMENTS = 200
@@ -17,10 +22,14 @@ def typed(text: str) -> str:
     if text.lstrip().startswith(("<command-", "<user-memory-input>")):
         return "\n".join(match[2].strip() for match in _TYPED.finditer(text[:100_000]))
     for _ in range(_MAX_ELEMENTS):
-        if not (opening := _OPENING.search(text)):
+        opening = _OPENING.search(text)
+        _, closing, rest = (
+            text[opening.end() :].partition(f"</{opening[1] or opening[2]}>") if opening else ("", "", "")
+        )
+        if not (opening and closing):
             is_notice = text.lstrip().startswith(_NOTICES)
             return "" if is_notice else text.rpartition(_IDE_REQUEST)[2].strip()
-        text = text[: opening.start()] + text[opening.end() :].partition(f"</{opening[1] or opening[2]}>")[2]
+        text = text[: opening.start()] + rest
     return ""
 
 

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from memrepo.errors import InputError, NotFoundError
-from memrepo.memory import USER, headline
+from memrepo.memory import GAP, USER, headline
 from memrepo.store import layout
 from memrepo.store.git import ask_checkout
 from memrepo.store.identity import (
@@ -127,7 +127,7 @@ def _recognised(known: dict[str, Identity], state: State, checkout: Checkout, se
         return not set(one).isdisjoint(other)
 
     def other_remote(identity: Identity) -> bool:
-        return bool(identity.remotes and seen.remotes)
+        return bool(seen.remotes) and any(GAP not in remote for remote in identity.remotes)
 
     def same_repository(identity: Identity) -> bool:
         """False when another repository has taken the folder. An amended first commit leaves its object."""

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import json
+import os
 import sys
 from contextlib import suppress
 from functools import partial
@@ -21,15 +23,19 @@ def install(repo: MemoryRepo, host: str) -> list[Path]:
     """The files that it changed."""
     changes = files.plan(_edits(host, repo.root))
     repo.init()
+    made = [*_made(repo, host), *(str(path) for path in changes if not os.path.lexists(path))]
     files.apply(changes)
-    repo.store.state.set(f"installed {host}", "yes")
+    repo.store.state.set(f"installed {host}", json.dumps(made))
     return list(changes)
 
 
 def uninstall(repo: MemoryRepo, host: str) -> list[Path]:
     """The memory repo stays."""
     changes = files.plan(_edits(host, None))
-    files.apply(changes)
+    made = _made(repo, host)
+    files.apply(
+        {path: None if str(path) in made and not (text or "").strip("{}\n") else text for path, text in changes.items()}
+    )
     if host == dsh.HOST:
         with suppress(OSError):  # the user keeps other files there
             _plugin_folder().rmdir()
@@ -40,6 +46,11 @@ def uninstall(repo: MemoryRepo, host: str) -> list[Path]:
 
 def host_checks(repo: MemoryRepo) -> list[Check]:
     return [run_check(host, partial(_check, repo, host)) for host in HOSTS if _is_installed(repo, host)]
+
+
+def _made(repo: MemoryRepo, host: str) -> list[str]:
+    """The files that weren't there before `install`. Only those go, once they are empty."""
+    return list(json.loads(repo.store.state.get(f"installed {host}") or "[]"))
 
 
 def _is_installed(repo: MemoryRepo, host: str) -> bool:

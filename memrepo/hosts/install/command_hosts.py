@@ -32,7 +32,7 @@ def edits(host: str, root: Path | None) -> Edits:
     return {claude_code.home() / "settings.json": hooks, servers: partial(_with_json_server, server)}
 
 
-def _with_hooks(host: str, command: list[str] | None, text: str) -> str | None:
+def _with_hooks(host: str, command: list[str] | None, text: str) -> str:
     wanted: dict[str, Any] = {}
     if command:
         # On Windows, Claude Code runs hooks in Git Bash, and Codex in the system's shell.
@@ -52,41 +52,42 @@ def _with_hooks(host: str, command: list[str] | None, text: str) -> str | None:
             text = _with(text, ["hooks"], event, groups)
         elif groups[0] not in _hooks(text)[event]:
             text = _with(text, ["hooks", event], None, groups[0])
-    return None if text == _NEW_FILE else text
+    return text
 
 
-def _with_json_server(command: list[str] | None, text: str) -> str | None:
-    wanted = command and {"type": "stdio", "command": command[0], "args": command[1:]}
-    if (present := _object(_parsed(text), "mcpServers").get(_SERVER)) and present != wanted:
+def _with_json_server(command: list[str] | None, text: str) -> str:
+    """What the user has added to our entry stays."""
+    present = _object(_object(_parsed(text), "mcpServers"), _SERVER)
+    wanted = {"type": "stdio", **present, "command": command[0], "args": command[1:]} if command else {}
+    if present and present != wanted:
         text = _without(text, ["mcpServers", _SERVER])
-    if wanted and present != wanted:
-        has_servers = "mcpServers" in _parsed(text)
-        text = (
-            _with(text, ["mcpServers"], _SERVER, wanted)
-            if has_servers
-            else _with(text, [], "mcpServers", {_SERVER: wanted})
-        )
-    return None if text == _NEW_FILE else text
+    if not wanted or present == wanted:
+        return text
+    if "mcpServers" in _parsed(text):
+        return _with(text, ["mcpServers"], _SERVER, wanted)
+    return _with(text, [], "mcpServers", {_SERVER: wanted})
 
 
-def _with_toml_server(command: list[str] | None, text: str) -> str | None:
+def _with_toml_server(command: list[str] | None, text: str) -> str:
     import tomlkit
 
     mark, newline = "\ufeff" * text.startswith("\ufeff"), "\r\n" if "\r\n" in text else "\n"
-    document = tomlkit.parse(text := text.removeprefix(mark))
-    wanted = command and {"command": command[0], "args": command[1:]}
-    present = _object(document.unwrap(), "mcp_servers").get(_SERVER)
-    if present == wanted or (wanted and isinstance(present, dict) and wanted.items() <= present.items()):
-        return mark + text
-    if present is not None:
-        if (block := _toml_block(present, newline)) in text:
-            text = text.replace(block, "")
-        else:  # the host has written the file anew
-            del document["mcp_servers"][_SERVER]
-            text = tomlkit.dumps(document)
-    if wanted:
+    document: Any = tomlkit.parse(text := text.removeprefix(mark))
+    wanted = {"command": command[0], "args": command[1:]} if command else {}
+    present = _object(_object(document.unwrap(), "mcp_servers"), _SERVER)
+    is_inline = isinstance(document.get("mcp_servers"), tomlkit.items.InlineTable)
+    if wanted and not (present or is_inline):
         tomlkit.parse(text := text + _toml_block(wanted, newline))
-    return mark + text or None
+        return mark + text
+    if not wanted and (block := _toml_block(present, newline)) in text and present.keys() == {"command", "args"}:
+        return mark + text.replace(block, "")
+    if not present and wanted:
+        document["mcp_servers"][_SERVER] = wanted
+    elif present and not wanted:
+        del document["mcp_servers"][_SERVER]
+    elif not wanted.items() <= present.items():
+        document["mcp_servers"][_SERVER].update(wanted)
+    return mark + tomlkit.dumps(document)
 
 
 def _toml_block(server: dict[str, Any], newline: str) -> str:

@@ -37,10 +37,6 @@ def without_row(text: str, *, must_boot: bool = True) -> str:
     return f"{_ended(text, newline)}[]{newline}" if is_emptied else text
 
 
-def has_row(text: str) -> bool:
-    return bool(_find(text))
-
-
 def _rows(text: str) -> yaml.SequenceNode | None:
     try:
         document = yaml.compose(text, yaml.BaseLoader)

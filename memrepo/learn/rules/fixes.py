@@ -164,9 +164,9 @@ def _same_job(failed: Step, other: Step, error: str) -> bool:
     kept = [word for word in other.operands if word in failed.operands]
     if old == new:
         # An operand more is a flag's value, or else narrows the job to a part that may never have failed.
-        return tuple(kept) == failed.operands and len(other.operands) - len(kept) <= len(
-            other.flags - failed.flags - _QUIET_FLAGS
-        )
+        # One with `=` is a setting, as in `make CC=clang`.
+        added = [word for word in other.operands if word not in kept and "=" not in word]
+        return tuple(kept) == failed.operands and len(added) <= len(other.flags - failed.flags - _QUIET_FLAGS)
     if any(old in family and new in family for family in _ALTERNATIVES):
         return set(failed.operands) - {"install", "i"} <= set(other.operands) and bool(failed.operands) == bool(
             other.operands

@@ -9,7 +9,7 @@ from contextlib import suppress
 from typing import Any
 
 from memrepo.errors import InputError
-from memrepo.memory import TYPES, Memory
+from memrepo.memory import GAP, TYPES, Memory
 from memrepo.store import history, layout
 from memrepo.store.frontmatter import parse_file, render_file
 from memrepo.store.identity import Identity, parse_identity, render_identity
@@ -17,7 +17,6 @@ from memrepo.store.masking import mask
 from memrepo.store.schema import from_record, to_record
 from memrepo.triggers import triggers_of
 
-GAP = "[purged]"
 SHORTEST = 4
 
 _TEXTS = ("text", "key", "topic", "quote", "title", "description", "reason", "extra")

@@ -8,11 +8,12 @@ import sqlite3
 from collections.abc import Collection
 from typing import TYPE_CHECKING
 
+from memrepo.memory import GAP
 from memrepo.store import indexing, worktree
 from memrepo.store.database import atomic
 from memrepo.store.git import native
 from memrepo.store.purge.scan import scrub_path
-from memrepo.store.purge.target import GAP, Target
+from memrepo.store.purge.target import Target
 
 if TYPE_CHECKING:
     from memrepo.store.repository import Store

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from memrepo.errors import StoreError, SyncError
 from memrepo.memory import Memory
+from memrepo.redaction import find_secrets, redact
 from memrepo.store import indexing
 from memrepo.store.database import file_lock
 from memrepo.store.repository import Store
@@ -75,11 +76,13 @@ def _receive(store: Store, remote: Remote, settle: Settle, result: Synced) -> Sy
             return result
         if not is_held:
             _track(store, remote, remote.tip)
-        carried = purges.exchange(store, remote.tracking)
+        carried, warnings = purges.exchange(store, remote.tracking)
         theirs, last = git.commit_of(remote.tracking), state.get(_SYNCED)
         was_rewritten = bool(last and not carried and git.commit_of(last) and _base(store, last, theirs) != last)
         received = _count(store, git.head(), theirs)
+        newest = store.current_index().db.execute("SELECT max(doc) FROM entries").fetchone()[0] or 0
         merged = _merge(store, theirs, settle, may_delete=not was_rewritten) if received else merge.Merged([], [], [])
+        warnings += _redact_arrivals(Transaction(store), newest) if received else []
         state.set(_SYNCED, theirs)
     if was_rewritten:
         merged.warnings.append("the remote's history was rewritten; what it had lost is kept here, and sent again")
@@ -87,7 +90,7 @@ def _receive(store: Store, remote: Remote, settle: Settle, result: Synced) -> Sy
         received=result.received + received,
         for_review=result.for_review + merged.for_review,
         purges=list(dict.fromkeys(result.purges + carried)),
-        warnings=result.warnings + merged.warnings,
+        warnings=result.warnings + warnings + merged.warnings,
     )
 
 
@@ -105,6 +108,17 @@ def _merge(store: Store, theirs: str, settle: Settle, *, may_delete: bool) -> me
     join_projects(tx)
     settle(tx, merged.arrived)
     return merged
+
+
+def _redact_arrivals(tx: Transaction, after: int) -> list[str]:
+    """A clone with no hooks can push a secret."""
+    changed = [
+        tx.put(memory._replace(text=redact(memory.text), quote=redact(memory.quote)))
+        for memory in list(tx.index.select("doc > ?", after))
+        if (find_secrets(memory.text) or find_secrets(memory.quote)) and not tx.is_edited(memory)
+    ]
+    tx.commit("sync", "redact what arrived", {"Redacted": changed})
+    return [f"{memory.id} arrived with a secret, which is still in history; use `memrepo purge`" for memory in changed]
 
 
 def _push(store: Store, remote: Remote, result: Synced) -> Synced:

@@ -3,41 +3,50 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
+from functools import reduce
 
 from memrepo.errors import SyncError
-from memrepo.memory import Memory
+from memrepo.memory import GAP, TYPES, fingerprint
 from memrepo.store import layout, purge
-from memrepo.store.changes import parse_all
+from memrepo.store.changes import between, parse_all
 from memrepo.store.git import Git, native
 from memrepo.store.purge.rewrite import refs_of
-from memrepo.store.purge.target import GAP, SHORTEST, Target
+from memrepo.store.purge.target import SHORTEST, Target
 from memrepo.store.repository import Store
 from memrepo.store.sync.lineup import Commit, History, counterparts, graft, has_purges, history_of, missed_purges
 
+_UNKNOWN_STRING = (
+    "a string was purged from commits that one side never had, so that side's own work could not be searched for it; "
+    "if that may hold it too, run `memrepo purge --string` again, then sync"
+)
 
-def exchange(store: Store, tracking: str) -> list[str]:
-    """Under the write lock: purge each side of what the other purged. Gives the purges' subjects."""
+
+def exchange(store: Store, tracking: str) -> tuple[list[str], list[str]]:
+    """Under the write lock: purge each side of what the other purged. Gives the purges' subjects, and warnings."""
     git = store.git
     if git.head() == git.commit_of(tracking) or not has_purges(git, "HEAD", tracking):
-        return []
+        return [], []
     ours, theirs = history_of(git, "HEAD"), history_of(git, tracking)
     we_missed, they_missed = missed_purges(ours, theirs), missed_purges(theirs, ours)
     if not (we_missed or they_missed):
-        return []
+        return [], []
     local = [ref for ref in refs_of(git) if ref != tracking]
     work = [
         *((target, [tracking]) for target in _targets(git, they_missed, theirs, ours)),
         *((target, local) for target in _targets(git, we_missed, ours, theirs)),
     ]
     for target, refs in work:
-        purge.repeat(store, target, refs)
+        if target:
+            purge.repeat(store, target, refs)
     # Both now have the same hashes, unless a purge could not be repeated exactly. Then the purger's commits win.
     stale, clean = (git.branch(), tracking) if we_missed else (tracking, git.branch())
     old, new = git.commit_of(stale), graft(git, history_of(git, stale), history_of(git, clean))
     if new != old:
         purge.repeat(store, Target(), [], {stale: new})
-    return [commit.message.partition("\n")[0] for commit in (*we_missed, *they_missed)]
+    has_own_work = bool(git.text("rev-list", "-1", "--min-parents=1", f"{clean}..{stale}", "--"))
+    is_unsure = has_own_work and not all(target for target, _ in work)
+    return [commit.message.partition("\n")[0] for commit in (*we_missed, *they_missed)], [_UNKNOWN_STRING] * is_unsure
 
 
 def refuse_old_history(git: Git, pushed: Sequence[str], on_remote: Sequence[str]) -> None:
@@ -49,72 +58,73 @@ def refuse_old_history(git: Git, pushed: Sequence[str], on_remote: Sequence[str]
             raise SyncError("this push would bring purged history back; run `memrepo sync`")
 
 
-def _targets(git: Git, purges: Sequence[Commit], stale: History, clean: History) -> list[Target]:
-    """In the order of the purges, so that both sides come to the same hashes."""
-    tip, targets = next(reversed(stale)), []
-    strings: set[str] | None = None
-    by_ids = {
-        commit.id: Target(versions=purge.versions_of(git, set(ids), tip))
-        for commit in purges
-        if (ids := commit.values(purge.PURGED))
-    }
+def _targets(git: Git, purges: Sequence[Commit], stale: History, clean: History) -> list[Target | None]:
+    """In the order of the purges, so that both sides come to the same hashes. None is a string that can't be told."""
+    by_ids = {c.id: _of_ids(git, set(ids), stale, clean) for c in purges if (ids := c.values(purge.PURGED))}
+    strings = _gaps(git, stale, clean, list(by_ids.values())) if len(by_ids) < len(purges) else set()
+    targets: list[Target | None] = []
     for commit in purges:
         if commit.id in by_ids:
             targets += [by_ids[commit.id]] if by_ids[commit.id].versions else []
             continue
-        strings = _gaps(git, stale, clean, list(by_ids.values())) if strings is None else strings
-        for string in sorted(strings, key=len, reverse=True):
-            # What the purger still had afterwards is not what this purge was after.
-            if not git.text("grep", "-l", "-i", "-F", "-e", native(string), commit.id, "--", check=False):
-                targets.append(Target(string))
-                strings.remove(string)
+        # What the purger still had afterwards is not what this purge was after.
+        gone = [s for s in strings if not git.text("grep", "-liF", "-e", native(s), commit.id, "--", check=False)]
+        strings.difference_update(gone)
+        targets += [*map(Target, sorted(gone, key=lambda string: (-len(string), string)))] or [None]
     return targets
+
+
+def _of_ids(git: Git, ids: set[str], stale: History, clean: History) -> Target:
+    """With the copies and mergers that the purger hadn't seen."""
+    tip = next(reversed(stale))
+    if not (versions := purge.versions_of(git, ids, tip)):
+        return Target()
+    said = {(memory.project, fingerprint(memory.text)) for memory in versions if memory.type in TYPES}
+    unseen = (change.memory for change in between(git, next(reversed(clean)), tip).memories if not change.before)
+    more = {m.id for m in unseen if (m.project, fingerprint(m.text)) in said or ids.intersection(m.merged)}
+    return Target(versions=purge.versions_of(git, ids | more, tip) if more - ids else versions)
 
 
 def _gaps(git: Git, stale: History, clean: History, explained: Sequence[Target]) -> set[str]:
     """What stood where the clean side has a gap that no purge of a memory explains."""
-    found: set[str] = set()
-    twins = counterparts(stale, clean)
-    for old, new in twins.items():
-        message = stale[old].message
-        for target in explained:
-            message = target.scrub_message(message)
-        for lines in zip(message.split("\n"), clean[new].message.split("\n"), strict=False):
-            found.update(_filling(*lines))
+    texts: list[tuple[object, object]] = []
     before, after = (_written(git, next(reversed(side))) for side in (stale, clean))
-    for old, new in twins.items():
-        pairs = [(before[old][name], file) for name, file in after.get(new, {}).items() if name in before.get(old, {})]
-        for one, other in _differing(git, pairs):
-            for target in explained:
-                one = target.scrub_memory(one)
-            for texts in zip(one, other, strict=True):
-                found.update(_filling(*texts) if isinstance(texts[0], str) else ())  # type: ignore[arg-type]
+    for old, new in counterparts(stale, clean).items():
+        message = reduce(lambda text, target: target.scrub_message(text), explained, stale[old].message)
+        texts += zip(message.split("\n"), clean[new].message.split("\n"), strict=False)
+        for name in before.get(old, {}).keys() & after.get(new, {}).keys():
+            if (pair := (before[old][name], after[new][name]))[0][1] == pair[1][1]:
+                continue
+            if len(memories := list(parse_all(git, pair))) == 2:
+                texts += zip(reduce(lambda m, t: t.scrub_memory(m), explained, memories[0]), memories[1], strict=True)
+            elif layout.skill_of(name):
+                whole, gapped = (blob.decode(errors="replace") for blob in git.blobs(blob for _, blob in pair))
+                texts += zip(whole.split("\n"), gapped.split("\n"), strict=False)
+    found = (string for one, other in texts if isinstance(one, str) for string in _filling(one, str(other)))
     return {string for string in found if len(string.encode()) >= SHORTEST and GAP not in string}
 
 
 def _filling(whole: str, gapped: str) -> list[str]:
-    if GAP not in gapped or whole == gapped or gapped.count(GAP) > 3:
+    """Only what is certain: a wrong guess would destroy other text."""
+    first, *parts = map(re.escape, gapped.split(GAP))
+    if not parts or whole == gapped or f"{GAP}…" in gapped:  # a clipped line has only the string's start
         return []
-    parts = gapped.split(GAP)
-    match = re.fullmatch("(.+?)".join(map(re.escape, parts)), whole, re.DOTALL)
-    # A line that was clipped in the middle of the string has only its start.
-    return [text for text, rest in zip(match.groups(), parts[1:], strict=True) if rest[:1] != "…"] if match else []
+    if one_string := re.fullmatch(first + "(.+?)" + r"(?:\1)".join(parts), whole, re.DOTALL | re.IGNORECASE):
+        return [one_string[1]]
+    shortest, longest = (
+        len(parts) <= 3 and re.fullmatch(group.join([first, *parts]), whole, re.DOTALL) for group in ("(.+?)", "(.+)")
+    )
+    return list(shortest.groups()) if shortest and longest and shortest.groups() == longest.groups() else []
 
 
 def _written(git: Git, tip: str) -> dict[str, dict[str, tuple[str, str]]]:
-    """For each commit, the path and blob of each entry that it wrote, by lineage."""
+    """For each commit, the path and blob of each file that it wrote, by lineage or else by path."""
     output = git.run("log", "--root", "--raw", "-z", "--no-renames", "--no-abbrev", "--format=%H", tip, "--")
     written: dict[str, dict[str, tuple[str, str]]] = {}
     fields = iter(output.decode(errors="replace").split("\0")[:-1])
     for field in fields:
         if not field.lstrip().startswith(":"):
             files = written[field.strip()] = {}
-        elif (path := next(fields)) and field.split()[1].startswith("10") and layout.locate(path):
-            files[layout.lineage(path)] = path, field.split()[3]
+        elif (path := next(fields)) and field.split()[1].startswith("10"):
+            files[layout.lineage(path) or path] = path, field.split()[3]
     return written
-
-
-def _differing(git: Git, pairs: Sequence[tuple[tuple[str, str], tuple[str, str]]]) -> Iterator[Sequence[Memory]]:
-    for pair in pairs:
-        if pair[0][1] != pair[1][1] and len(versions := list(parse_all(git, pair))) == 2:
-            yield versions
