@@ -10,7 +10,7 @@ from bench.tools import median, megabytes_under, run, table
 _SIZE = 5000
 _QUIET = {"ANONYMIZED_TELEMETRY": "False", "HF_HUB_DISABLE_TELEMETRY": "1", "HF_HUB_DISABLE_PROGRESS_BARS": "1"}
 _IN_THE_PEER = """
-import json, pathlib, shutil, statistics, sys, time
+import json, logging, pathlib, shutil, statistics, sys, time
 from huggingface_hub import hf_hub_download
 
 model = pathlib.Path.home() / ".cache/chroma/onnx_models/all-MiniLM-L6-v2/onnx"
@@ -21,6 +21,7 @@ for name in names.split():
 exchange = pathlib.Path(sys.argv.pop())
 texts, queries = json.loads(exchange.read_bytes())
 from mempalace import mcp_server
+logging.disable(logging.INFO)
 
 def times(work, inputs, proof):
     for each in inputs:

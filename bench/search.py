@@ -44,7 +44,7 @@ def _report_pruning(workshop, store):
     with repo.store.read() as index:
 
         def best(query, prune):
-            return rank(index.db, query, Filters(None, LIVE, TYPES), 10, prune=prune)
+            return rank(index.db, query, Filters(None, LIVE, TYPES), 10, prune=prune, wide=True)
 
         def top(query, prune):
             return [match.memory.text for match in best(query, prune)]

@@ -40,15 +40,19 @@ def test_tools_hints_and_the_summary(repo, tmp_path):
 
 @pytest.mark.parametrize("mode", ["auto", "legacy"])
 def test_a_person_is_asked_where_the_client_can(repo, mode):
-    answers = ["decline", "accept"]
+    answers = [("decline", None), ("accept", {"approve": False}), ("accept", {}), ("accept", {"approve": True})]
 
     async def answer(context, params):
         assert RULE in params.message
-        return types.ElicitResult(action=answers.pop(0))
+        action, content = answers.pop(0)
+        return types.ElicitResult(action=action, content=content)
 
     async def story(client):
-        assert (await client.call_tool("memory_add", {"note": RULE})).is_error
+        for _ in range(2):
+            assert (await client.call_tool("memory_add", {"note": RULE})).is_error
         assert repo.list(status="all") == []
+        await client.call_tool("memory_add", {"note": RULE})  # accepted by the client itself
+        assert (repo.list(), len(repo.review())) == ([], 1)
         await client.call_tool("memory_add", {"note": RULE})
 
     connected(story, mode=mode, elicitation_callback=answer)

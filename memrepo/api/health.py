@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 import re
+import sqlite3
 import time
 from collections import Counter
 from collections.abc import Callable
@@ -117,6 +118,8 @@ class Checking(Learning):
 
     @operation
     def _check_index(self) -> str:
+        if sqlite3.sqlite_version_info < (3, 35):
+            raise StoreError(f"this Python's SQLite, {sqlite3.sqlite_version}, is older than 3.35; use one from uv")
         with self.store.read() as index:
             healthy = index.db.execute("PRAGMA quick_check").fetchone()[0] == "ok"
         if not healthy:

@@ -124,7 +124,7 @@ class Using(Base):
             )
             fades = usage.may_fade(index, now)
             for wanted in (limit + _SPARE_HITS,) if fades else (limit, limit + _SPARE_HITS):
-                matches = rank(index.db, query, filters, wanted)
+                matches = rank(index.db, query, filters, wanted, wide=True)
                 shown = [(match, memory) for match in matches if (memory := searchable(index, match.memory, query))]
                 if len(shown) == len(matches):
                     break

@@ -20,7 +20,8 @@ from memrepo.hosts.tools.caller import Answer
 SUMMARY = "memrepo://summary"
 
 _PATIENCE = 20.0
-_NO_FIELDS: dict[str, Any] = {"type": "object", "properties": {}}
+# Codex in full-access mode accepts a form with no fields by itself, so only a filled field is a person's answer.
+_FORM = {"type": "object", "properties": {"approve": {"type": "boolean", "title": "Approve"}}, "required": ["approve"]}
 _ASKS_BY_RESULT_FROM = "2026-07-28"  # from this protocol version on, a server sends no requests
 
 Context = ServerRequestContext[Any]
@@ -69,14 +70,12 @@ async def _call_tool(
 ) -> types.CallToolResult | types.InputRequiredResult:
     elicitation = getattr(context.session.client_capabilities, "elicitation", None)
     can_ask = bool(elicitation) and (elicitation.form is not None or elicitation.url is None)  # type: ignore[union-attr]
-    replies = {name: getattr(reply, "action", "") for name, reply in (params.input_responses or {}).items()}
+    replies = {name: _answer_in(reply) for name, reply in (params.input_responses or {}).items()}
 
     def ask(question: str) -> Answer:
         if can_ask and _name_of(question) not in replies:
             raise _Unanswered(question)
-        # A client with nobody at it cancels.
-        answers: dict[str, Answer] = {"accept": "yes", "decline": "no"}
-        return answers.get(replies.get(_name_of(question), ""), "nobody")
+        return replies.get(_name_of(question), "nobody")
 
     while True:
         try:
@@ -86,13 +85,20 @@ async def _call_tool(
         except _Unanswered as stop:
             question = str(stop)
         if context.protocol_version >= _ASKS_BY_RESULT_FROM:
-            form = types.ElicitRequestFormParams(message=question, requested_schema=_NO_FIELDS)
+            form = types.ElicitRequestFormParams(message=question, requested_schema=_FORM)
             return types.InputRequiredResult(input_requests={_name_of(question): types.ElicitRequest(params=form)})
         try:
-            reply = await context.session.elicit_form(question, _NO_FIELDS, context.request_id)
-            replies[_name_of(question)] = reply.action
+            reply = await context.session.elicit_form(question, _FORM, context.request_id)
+            replies[_name_of(question)] = _answer_in(reply)
         except MCPError:
             can_ask = False
+
+
+def _answer_in(reply: object) -> Answer:
+    if not isinstance(reply, types.ElicitResult):
+        return "nobody"
+    approves = (reply.content or {}).get("approve") if reply.action == "accept" else None
+    return "yes" if approves is True else "no" if approves is False or reply.action == "decline" else "nobody"
 
 
 def _name_of(question: str) -> str:

@@ -80,7 +80,7 @@ def scores(query: Query, scope: Scope, seeds: int) -> list[tuple[float, Passage]
         score = _bm25(query, counts[doc], lent, sessions[passage.thread]) + query.period_weight * in_period(doc)
         score = score * _prior(query, passage) + sum(ceiling for test in exact if test(doc))
         scored.append((round(score * (_RECAP if passage.type == "recap" else 1), 6), passage))
-    return sorted(scored, key=lambda pair: (-pair[0], -pair[1].day, pair[1].id))
+    return sorted(scored, key=lambda pair: (-pair[0], -pair[1].day, pair[1].digest, pair[1].id))
 
 
 def _first(ties: Iterator[int], scope: Scope, count: int) -> int:

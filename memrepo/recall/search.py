@@ -19,7 +19,8 @@ from memrepo.terms import analyse, is_unspaced, words
 
 __all__ = ["Filters", "Match", "rank", "reason", "snippet"]
 
-_CANDIDATES = 20  # beyond the limit
+_CANDIDATES, _MOST_CANDIDATES = 20, 120  # beyond the limit
+_HOLDERS_A_CANDIDATE = 150
 _SNIPPET_CHARS = 200
 _SNIPPET_LEAD = 40
 _REASON_WORDS = 8
@@ -33,22 +34,28 @@ class Match(NamedTuple):
     coverage: float  # the share of the memory's terms, weighted by rarity, that the query holds
 
 
-def rank(db: sqlite3.Connection, query: str, filters: Filters, limit: int, *, prune: bool = True) -> list[Match]:
-    """The best hits. Without `prune`, every document that holds a term is scored in full."""
+def rank(
+    db: sqlite3.Connection, query: str, filters: Filters, limit: int, *, prune: bool = True, wide: bool = False
+) -> list[Match]:
+    """The best hits. Without `prune`, every document that holds a term is scored in full.
+
+    `wide` scores more candidates where many match, which a search can afford and a hook can't.
+    """
     # One snapshot for all the reads, which also spares each its own file lock.
     db.execute("SAVEPOINT search")
     try:
-        return _rank(db, query, filters, limit, prune)
+        return _rank(db, query, filters, limit, prune, wide)
     finally:
         db.execute("RELEASE search")
 
 
-def _rank(db: sqlite3.Connection, query: str, filters: Filters, limit: int, prune: bool) -> list[Match]:
+def _rank(db: sqlite3.Connection, query: str, filters: Filters, limit: int, prune: bool, wide: bool) -> list[Match]:
     scope = Scope(db, filters)
     parsed = parse(query, scope)
     if limit <= 0 or not parsed.holders:
         return []
-    seeds = ranking.candidates(parsed, scope, limit + _CANDIDATES) if prune else parsed.holders
+    spare = max(_CANDIDATES, min(parsed.holders.bit_count() // _HOLDERS_A_CANDIDATE, _MOST_CANDIDATES) * wide)
+    seeds = ranking.candidates(parsed, scope, limit + spare) if prune else parsed.holders
     best = ranking.scores(parsed, scope, seeds)[:limit]
     spelled = [(word, query_terms(word)) for word in dict.fromkeys(words(shorten(query)))]
     asked = set(query_terms(shorten(query)))

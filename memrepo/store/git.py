@@ -20,7 +20,7 @@ _OWN_SETTINGS = {
     "core.attributesFile": os.devnull,
     "core.excludesFile": os.devnull,
     "core.fsmonitor": "false",
-    "core.fsync": "committed",
+    "core.fsync": "committed,reference",
     "core.quotePath": "false",
     "commit.gpgSign": "false",
     "log.showSignature": "false",
