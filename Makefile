@@ -32,13 +32,13 @@ test: .venv/.develops ## Run ruff, mypy and pytest
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
-	$(BIN)/pytest -q -n auto $(ARGS)
+	$(BIN)/pytest -q -n 2 $(ARGS)
 
 bench: .venv/.develops ## Measure accuracy and speed (ARGS picks parts; see docs/benchmarks.md)
 	$(BIN)/python -m bench $(ARGS)
 
 stress: .venv/.develops ## Run the fault tests at full size
-	MEMREPO_STRESS=1 $(BIN)/pytest -q -n auto $(addprefix tests/test_,faults.py fuzz.py model_of_head.py sync.py) $(ARGS)
+	MEMREPO_STRESS=1 $(BIN)/pytest -q -n 2 $(addprefix tests/test_,faults.py fuzz.py model_of_head.py sync.py) $(ARGS)
 
 .venv/.runs: pyproject.toml
 	$(PYTHON) -m venv .venv

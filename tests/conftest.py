@@ -21,7 +21,7 @@ def home(tmp_path_factory, monkeypatch):
     """No test sees the developer's own agents, git setup or memory."""
     folder = tmp_path_factory.mktemp("home")
     for name in list(os.environ):
-        if name.startswith(("MEMREPO_", "DSH_", "DEEPSEEK_", "CLAUDE_", "CODEX_", "GIT_", "XDG_")):
+        if name.startswith(("MEMREPO_", "DSH_", "DEEPSEEK_", "CLAUDE_", "CODEX_", "GIT_", "XDG_", "PYTHONDONT")):
             monkeypatch.delenv(name)
     monkeypatch.setenv("HOME", str(folder))
     monkeypatch.setenv("USERPROFILE", str(folder))

@@ -91,7 +91,7 @@ def test_the_model_reply_parser(shape):
 
 def a_store(kind, root):
     if kind == "dsh-memory-layer":
-        return layer(root / "biomemory.db", (RULE, "user"), ("Port 80.", "project:/work/api"))
+        return layer(root / "biomemory.db", (RULE, "user"), ("Port 80.", "project:/srv/api"))
     if kind == "jsonl":
         line = {
             "text": RULE,
@@ -111,7 +111,7 @@ def a_store(kind, root):
         "storages/dsh_memory.json": json.dumps({"tables": {"state": {"main": main}}}),
         "m/MEMORY.md": f"# Task Group: a\napplies_to: cwd=/api\n\n## api (/api)\n\n- {RULE}\n  ```\n  x\n  ```",
         "m/rollout_summaries/a.md": "<!--\n  session: s\n  cwd: /api\n  processed_at: 2026-01-02T03:04:05Z\n--># A",
-        "m/raw_memories.md": "<!-- dsh-memory raw: session=s slug=a cwd=/work/api at=2026-01-02 -->\nkeywords: a\n- B.",
+        "m/raw_memories.md": "<!-- dsh-memory raw: session=s slug=a cwd=/srv/api at=2026-01-02 -->\nkeywords: a\n- B.",
         "m/skills/a/SKILL.md": "---\nname: a\ndescription: b\n---\nC.",
         "m/note.md": "---\nname: a\ntype: user\n---\nC.",
     }

@@ -6,6 +6,7 @@ import argparse
 import sys
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
+from functools import partial
 from typing import TYPE_CHECKING, Any, NamedTuple, NoReturn
 
 from memrepo.errors import InputError
@@ -38,7 +39,8 @@ class Command(NamedTuple):
         return (self.run.__doc__ or "").partition("\n")[0]
 
     def parse(self, name: str, arguments: list[str]) -> Options:
-        parser = _Parser(f"memrepo {name}", description=self.run.__doc__, allow_abbrev=False)
+        formatter = partial(argparse.HelpFormatter, width=100)  # asking the terminal would import shutil on every run
+        parser = _Parser(f"memrepo {name}", description=self.run.__doc__, allow_abbrev=False, formatter_class=formatter)
         for names, settings in (*self.arguments, *_COMMON):
             parser.add_argument(*names, **settings)
         options, unknown = parser.parse_known_args(arguments)
@@ -56,9 +58,6 @@ class Command(NamedTuple):
 class _Parser(argparse.ArgumentParser):
     def error(self, message: str) -> NoReturn:
         raise UsageError(f"{message}; see `{self.prog} --help`")
-
-    def _get_formatter(self) -> argparse.HelpFormatter:
-        return argparse.HelpFormatter(self.prog, width=100)  # asking the terminal would import shutil on every run
 
 
 def command(*arguments: Argument) -> Callable[[Callable[[MemoryRepo, Options], Report]], Command]:
