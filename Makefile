@@ -38,7 +38,7 @@ bench: .venv/.develops ## Measure accuracy and speed (ARGS picks parts; see docs
 	$(BIN)/python -m bench $(ARGS)
 
 stress: .venv/.develops ## Run the fault tests at full size
-	MEMREPO_STRESS=1 $(BIN)/pytest -q -n 2 $(addprefix tests/test_,faults.py fuzz.py model_of_head.py sync.py) $(ARGS)
+	MEMREPO_STRESS=1 $(BIN)/pytest -q -n 2 $(addprefix tests/test_,faults.py fuzz.py hooks.py model_of_head.py sync.py) $(ARGS)
 
 .venv/.runs: pyproject.toml
 	$(PYTHON) -m venv .venv

@@ -153,6 +153,31 @@ def test_the_slash_command(dsh, repo, project, tmp_path):
     assert repo.list()[0].id in results[1]["text"]
 
 
+COMPACTS = """
+const { existsSync, renameSync } = await import('node:fs')
+const asked = %s
+let agent
+ctx.on('agent/created', (created) => void (agent = created.agent))
+const timer = setInterval(async () => {
+  if (!existsSync(asked)) return
+  clearInterval(timer)
+  await ctx.get('commands').execute(agent, '/compact', [], new AbortController().signal)
+  renameSync(asked, `${asked}.done`)
+}, 50)
+"""
+
+
+def test_a_fix_is_shown_again_after_a_compaction(dsh, repo, project, tmp_path):
+    repo.add(FIX, "error")
+    with dsh.running(project, dsh.plugin(COMPACTS % json.dumps(str(asked := tmp_path / "compact")))):
+        first, again = (dsh.turn("Go on. " * 300, bash("sh build.sh"))[-1] for _ in range(2))
+        dsh.turn("Thanks.")
+        asked.touch()
+        wait_for(asked.with_suffix(".done").exists)
+        compacted = dsh.turn("Go on.", bash("sh build.sh"))[-1]
+    assert ["OSD=sdl" in each.last_text for each in (first, again, compacted)] == [True, False, True]
+
+
 def test_a_projects_skill_loads_only_there(dsh, repo, project, tmp_path):
     skill = {"type": "skill", "title": "ship-it", "description": "When shipping {{x}}", "text": "1. Run make ship."}
     (path := tmp_path / "skill.jsonl").write_text(json.dumps(skill))

@@ -10,7 +10,7 @@ import pytest
 from memrepo.store.database import atomic, is_held
 from tests.host_logs import claude_log, said
 from tests.scripted_model import NOTHING
-from tests.tools import MEMREPO, processes, texts, wait_for
+from tests.tools import MEMREPO, STRESS, processes, texts, wait_for
 
 RULE, FIX = "Always answer briefly.", "`make` fails with SDL_INIT_FAILED unless it is run as `make OSD=sdl`."
 FAILURE = {"tool_name": "Bash", "tool_input": {"command": "make"}, "error": "Exit code 2\nSDL_INIT_FAILED"}
@@ -36,8 +36,8 @@ def workers(repo):
 
 
 def start(hook, **fields):
-    """On a busy machine the summary may come with the first prompt."""
-    return hook("SessionStart", **fields) or wait_for(lambda: hook("UserPromptSubmit", prompt="hi", **fields))
+    """On a busy machine a hook may give up, as it should."""
+    return wait_for(lambda: hook("SessionStart", **fields))
 
 
 def test_a_rule_is_shown_beside_its_failure_once_and_again_after_compaction(repo, hook):
@@ -139,7 +139,7 @@ def test_one_worker_serves_many_hooks_and_another_takes_over_after_a_kill(repo, 
     model.extract = lambda request: released.wait(60) and NOTHING
     wait_for(lambda: hook("SessionEnd", transcript_path=str(logs[0])) or model.requests)
     with ThreadPoolExecutor(2) as pool:
-        list(pool.map(lambda log: hook("Stop", transcript_path=str(log)), logs * 5))
+        list(pool.map(lambda log: hook("Stop", transcript_path=str(log)), logs * (67 if STRESS else 5)))
     (worker,) = workers(repo)
     os.kill(worker, signal.SIGKILL)
     wait_for(lambda: not is_held(repo.store.local / "worker.lock"))

@@ -30,11 +30,11 @@ class Using(Base):
         *,
         project: str | None = None,
         session: str | None = None,
-        fits: Callable[[str], bool] | None = None,
+        fullness: Callable[[str], float] | None = None,
     ) -> str:
         """What a session in `cwd`, or in `project`, starts with.
 
-        Name the session, and it is told of later retractions. `fits` is a host's own cap on size.
+        Name the session, and it is told of later retractions. `fullness` gives a text's share of a host's cap.
         """
         from memrepo.api.failures import notice
         from memrepo.recall.session import start_session
@@ -46,9 +46,9 @@ class Using(Base):
             realms, room = self._realms(index, cwd, project), settings.max_summary_chars - len(warning)
             while True:
                 summary = session_summary(index, realms, settings._replace(max_summary_chars=room))
-                if not (fits and summary.ids) or fits(summary.text + warning):
+                if not (fullness and summary.ids) or (share := fullness(summary.text + warning)) <= 1:
                     break
-                room = len(summary.text) * 85 // 100
+                room = int(len(summary.text) / share * 0.97)
             if session:
                 start_session(self.store.state, session, index, summary.ids)
         return summary.text + warning

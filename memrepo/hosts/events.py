@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 import zlib
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Any
 
@@ -15,9 +15,9 @@ _PATIENCE = 0.3
 _CALLS = ("PreToolUse", "PostToolUse", "PostToolUseFailure")
 _PAUSES = {"Stop": False, "PreCompact": True, "SessionEnd": True}  # whether its log is to be read at once
 # Past its cap, a host shows the model only a preview. Codex's is 2,500 tokens, which it counts as 4 bytes each.
-_FITS = {
-    "claude-code": lambda text: len(text.encode("utf-16-le", "replace")) <= 2 * 9900,
-    "codex": lambda text: len(text.encode(errors="replace")) + sum(not c.isascii() for c in text) <= 9000,
+_FULLNESS: dict[str, Callable[[str], float]] = {
+    "claude-code": lambda text: len(text.encode("utf-16-le", "replace")) / 2 / 9900,
+    "codex": lambda text: (len(text.encode(errors="replace")) + sum(not c.isascii() for c in text)) / 9000,
 }
 _RECALL_CHARS = {"claude-code": 4900, "codex": 1800}  # what fits, whatever the characters are
 
@@ -28,6 +28,7 @@ class Hook:
         self._repo = Using(root, patience=_PATIENCE)  # the other operations would only take time to load
         self._name, self._cwd = self._text("hook_event_name"), self._text("cwd") or cwd
         self._session = "/".join(filter(None, (self._text("session_id"), self._text("agent_id"))))
+        self._owes_summary = self._name == "SessionStart"
 
     def answer(self) -> dict[str, Any]:
         try:
@@ -41,7 +42,7 @@ class Hook:
         """The index is far behind, most likely. The worker catches it up, and the next prompt brings the summary."""
         from memrepo.hosts.worker import summon
 
-        if self._name == "SessionStart":
+        if self._owes_summary:
             self._late_mark().touch()
         summon(Using(self._repo.root, patience=0.05), self._host)
 
@@ -79,7 +80,8 @@ class Hook:
         return summary
 
     def _summary(self) -> str:
-        summary = self._repo.inject(self._cwd, session=self._session, fits=_FITS[self._host])
+        self._owes_summary = True
+        summary = self._repo.inject(self._cwd, session=self._session, fullness=_FULLNESS[self._host])
         self._late_mark().unlink(missing_ok=True)
         return summary
 
