@@ -8,7 +8,7 @@ import pytest
 
 from tests.host_logs import claude_log, said
 from tests.logs import STARTED, user
-from tests.tools import SHARED, assert_sound, git, holders, subjects, texts
+from tests.tools import SHARED, assert_sound, git, holders, snapshot, subjects, texts
 
 STORES = SHARED / "samples" / "stores"
 with_samples = pytest.mark.skipif(not STORES.exists(), reason="the sample stores are not here")
@@ -19,10 +19,6 @@ def files(root, contents):
         (root / name).parent.mkdir(parents=True, exist_ok=True)
         (root / name).write_bytes(text.encode())
     return root
-
-
-def snapshot(folder):
-    return {path: path.read_bytes() for path in folder.rglob("*") if path.is_file()}
 
 
 def layer(path, *rows):

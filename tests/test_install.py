@@ -7,6 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from memrepo.hosts.install import json_text
+from tests.tools import snapshot
 
 THEIR_HOOKS = {"hooks": {"Stop": [{"hooks": [{"type": "command", "command": "say done"}]}], "PreCompact": []}}
 SETTINGS = [
@@ -18,10 +19,6 @@ SETTINGS = [
     "\ufeff" + json.dumps({"名字": "张", **THEIR_HOOKS}, indent="\t", ensure_ascii=False).replace("\n", "\r\n"),
     json.dumps(THEIR_HOOKS),
 ]
-
-
-def snapshot(folder):
-    return {path: path.read_bytes() for path in folder.rglob("*") if path.is_file()}
 
 
 def put(path, text):

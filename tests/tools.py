@@ -27,6 +27,10 @@ def git(folder, *arguments, **variables):
     return done.stdout.strip()
 
 
+def snapshot(folder):
+    return {path: path.read_bytes() for path in folder.rglob("*") if path.is_file()}
+
+
 def wait_for(condition, seconds=60):
     """Its first true value."""
     deadline = time.monotonic() + seconds

@@ -61,19 +61,19 @@ export class Child {
     if (this.#isClosed) return
     const { python, root } = this.#config
     const [program, ...first] = python ? [python, '-P', '-m', 'memrepo'] : [findCommand()]
-    const missing = `its Python side is missing; run: ${installCommand()}`
-    if (!program) return this.#stop(undefined, missing)
+    const missing = () => `its Python side is missing; run: ${installCommand()}`
+    if (!program) return this.#stop(undefined, missing())
     const options = { cwd: homedir(), stdio: ['pipe', 'pipe', 'ignore'], windowsHide: true }
     let child
     try {
       child = spawn(program, [...first, 'hook', 'dsh', '--serve', ...(root ? ['--root', root] : [])], options)
     } catch {
-      return this.#stop(undefined, missing)
+      return this.#stop(undefined, missing())
     }
     this.#process = child
     this.#startedAt = Date.now()
     this.#hasAnswered = this.#isSuspect = false
-    child.on('error', () => this.#stop(child, missing))
+    child.on('error', () => this.#stop(child, missing()))
     child.on('exit', () => this.#stop(child, 'its Python process ended; run `memrepo doctor`'))
     child.stdin?.on('error', () => {})
     if (child.stdout) createInterface({ input: child.stdout }).on('line', (line) => this.#receive(line))

@@ -64,7 +64,7 @@ class Learning(Base):
     ) -> list[Run]:
         """One run for each batch of pending memories."""
         with self.store.read() as index:
-            if not index.db.execute("SELECT 1 FROM entries WHERE status = 'pending'").fetchone():
+            if not index.has_pending():
                 self.store.state.set_failure("consolidate", "")
                 return []
         from memrepo.learn.consolidate import consolidate

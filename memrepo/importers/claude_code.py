@@ -28,7 +28,8 @@ def read_claude_code(root: Path, cwd: str | None) -> Source:
     for memory in folders:
         is_in_place = re.match("-|[A-Za-z]--", memory.parent.name)
         folder = next(_folders_named(memory.parent), None) if is_in_place else cwd
-        for path in notes_in(memory, "**/*"):
+        notes = list(notes_in(memory, "**/*"))
+        for path in notes:
             fields, text = front_matter(read_text(path))
             if kind := fields.get("type", "").lower():
                 type = "preference" if kind in ("user", "feedback") else memory_type(text)
@@ -37,16 +38,16 @@ def read_claude_code(root: Path, cwd: str | None) -> Source:
                 source.add(path, text or labels["description"], place, type=type, host="claude-code", **labels)  # type: ignore[arg-type]
                 continue
             for entry in entries(text):
-                if not _only_points(entry.text, memory):
+                if not _only_points(entry.text, memory, notes):
                     topic = "".join(entry.headings[-1:])
                     source.add(path, entry.with_heading, folder, type=entry.type, topic=topic, host="claude-code")
     return source
 
 
-def _only_points(line: str, memory: Path) -> bool:
+def _only_points(line: str, memory: Path, notes: list[Path]) -> bool:
     """Whether it is an index line that says nothing which its file doesn't."""
     link = _INDEX_LINE.match(line)
-    target = link and next((path for path in notes_in(memory, "**/*") if path == memory / link[1]), None)
+    target = link and next((path for path in notes if path == memory / link[1]), None)
     hint = line[link.end() :] if link else ""
     return bool(target and (len(hint.encode()) < 30 or overlap(hint, read_text(target)) >= 0.5))
 

@@ -41,7 +41,7 @@ def import_store(store: Store, kind: str, path: Path, cwd: str | None, dry_run: 
         store.reserve()
     with store.read() as index:
         store.state.set(_SECRET, secret := store.state.get(_SECRET) or os.urandom(16).hex())
-        folders = {item.folder: item.folder and true_folder(index, item.folder) for item in _one_a_folder(source)}
+        folders = {f: f and true_folder(index, f) for f in dict.fromkeys(item.folder for item in source.items)}
         items = [_placed(_keyed(secret, item), folders[item.folder]) for item in source.items]
         known = {f: projects.project_of(index, store.state, f) or f"(new) {f}" for f in folders.values() if f}
         news, sessions = _news(index, items, known), _new_sessions(index, source)
@@ -67,10 +67,6 @@ def import_store(store: Store, kind: str, path: Path, cwd: str | None, dry_run: 
         len(sessions),
         source.warnings,
     )
-
-
-def _one_a_folder(source: Source) -> list[Item]:
-    return list({item.folder: item for item in source.items}.values())
 
 
 def _keyed(secret: str, item: Item) -> Item:

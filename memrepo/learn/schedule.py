@@ -105,7 +105,7 @@ def _is_worth_reading(job: Job, log: Path) -> bool:
 def _consolidate(job: Job) -> Tended:
     state, cooldown = job.store.state, job.settings.consolidation_cooldown
     with job.store.read() as index:
-        if not index.db.execute("SELECT 1 FROM entries WHERE status = 'pending'").fetchone():
+        if not index.has_pending():
             return Tended([], None)
     after_failure = min(cooldown, _AFTER_FAILED_CONSOLIDATION)
     if job.model and (

@@ -54,7 +54,7 @@ class Session:
         self.summary = [id for id in self.summary if id in self.held]
         self.owed += [id for id in gone if id not in self.owed]
         self.head = index.head
-        self.newest = index.db.execute("SELECT max(doc) FROM entries").fetchone()[0] or 0
+        self.newest = index.newest_doc()
 
 
 @contextmanager

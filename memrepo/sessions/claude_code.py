@@ -10,7 +10,7 @@ from pathlib import Path
 from memrepo.sessions.lines import Row, blocks_at, object_at, read_rows, text_at, time_at
 from memrepo.sessions.own_tools import is_own_tool
 from memrepo.sessions.transcript import Event, Transcript
-from memrepo.sessions.typed import replays_a_conversation, typed
+from memrepo.sessions.typed import placed, typed
 
 HOST = "claude-code"
 
@@ -58,9 +58,7 @@ def _events(path: Path, time: float, only: str, is_subagent: bool) -> Iterator[E
         time = time_at(row, "timestamp") or time
         for event in _of_row(row, calls):
             position += 1
-            if event.kind == "user" and (is_subagent or (position == 1 and replays_a_conversation(event.text))):
-                event = event._replace(kind="task")
-            yield event._replace(position=position, time=time)
+            yield placed(event, position, time, is_subagent=is_subagent)
 
 
 def _of_row(row: Row, calls: dict[str, Row]) -> Iterator[Event]:

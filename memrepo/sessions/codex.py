@@ -12,7 +12,7 @@ from pathlib import Path
 from memrepo.errors import LogError
 from memrepo.sessions.lines import Row, blocks_at, object_at, parse_arguments, read_rows, text_at, time_at
 from memrepo.sessions.transcript import Event, Transcript
-from memrepo.sessions.typed import replays_a_conversation, typed
+from memrepo.sessions.typed import placed, typed
 
 HOST = "codex"
 
@@ -63,9 +63,7 @@ def _events(path: Path, meta: Row, time: float) -> Iterator[Event]:
         told.update([call] if call else ())
         last = event, item is not payload  # a release between the layouts writes a message in both
         position += 1
-        if event.kind == "user" and (_is_subagent(meta) or (position == 1 and replays_a_conversation(event.text))):
-            event = event._replace(kind="task")
-        yield event._replace(position=position, time=time)
+        yield placed(event, position, time, is_subagent=_is_subagent(meta))
 
 
 def _without_copy(path: Path, meta: Row, started: float) -> Iterator[Row]:

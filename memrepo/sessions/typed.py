@@ -4,6 +4,8 @@ from __future__ import annotations
 
 import re
 
+from memrepo.sessions.transcript import Event
+
 _TYPED = re.compile(r"<(command-args|user-memory-input)>(.*?)</\1>", re.DOTALL)
 # Hosts name their own elements with a dash or an underscore, which HTML and JSX hardly do.
 _OPENING = re.compile(r"^\s*<([a-z]+(?:[-_][a-z]+)+)(?: [^<>]*)?>|<(system-reminder|memrepo-\w+)>")
@@ -33,6 +35,13 @@ def typed(text: str) -> str:
     return ""
 
 
-def replays_a_conversation(text: str) -> bool:
+def placed(event: Event, position: int, time: float, *, is_subagent: bool) -> Event:
+    """A prompt that a program wrote is a task, not the user's words."""
+    if event.kind == "user" and (is_subagent or (position == 1 and _replays_a_conversation(event.text))):
+        event = event._replace(kind="task")
+    return event._replace(position=position, time=time)
+
+
+def _replays_a_conversation(text: str) -> bool:
     """As the prompt does that another tool sends to have a session summarised."""
     return len({bool(match[1]) for match in _SPEAKERS.finditer(text)}) == 2

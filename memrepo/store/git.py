@@ -28,6 +28,17 @@ _OWN_SETTINGS = {
     "maintenance.auto": "false",
     "safe.directory": "*",
 }
+
+
+def as_variables(settings: dict[str, str]) -> dict[str, str]:
+    """Git's settings, as it takes them from the environment."""
+    return {
+        "GIT_CONFIG_COUNT": str(len(settings)),
+        **{f"GIT_CONFIG_KEY_{n}": name for n, name in enumerate(settings)},
+        **{f"GIT_CONFIG_VALUE_{n}": value for n, value in enumerate(settings.values())},
+    }
+
+
 _OWN_VARIABLES = {
     "GIT_CONFIG_GLOBAL": os.devnull,
     "GIT_CONFIG_NOSYSTEM": "1",
@@ -39,9 +50,7 @@ _OWN_VARIABLES = {
     "GIT_AUTHOR_EMAIL": AUTHOR_EMAIL,
     "GIT_COMMITTER_NAME": AUTHOR_NAME,
     "GIT_COMMITTER_EMAIL": AUTHOR_EMAIL,
-    "GIT_CONFIG_COUNT": str(len(_OWN_SETTINGS)),
-    **{f"GIT_CONFIG_KEY_{n}": name for n, name in enumerate(_OWN_SETTINGS)},
-    **{f"GIT_CONFIG_VALUE_{n}": value for n, value in enumerate(_OWN_SETTINGS.values())},
+    **as_variables(_OWN_SETTINGS),
 }
 
 

@@ -92,6 +92,12 @@ class Index:
             self.db.execute(f"SELECT total(n) FROM counts WHERE {clause}", (*projects, *statuses, *types)).fetchone()[0]
         )
 
+    def has_pending(self) -> bool:
+        return bool(self.db.execute("SELECT 1 FROM entries WHERE status = 'pending'").fetchone())
+
+    def newest_doc(self) -> int:
+        return self.db.execute("SELECT max(doc) FROM entries").fetchone()[0] or 0
+
     def blob(self, path: str) -> str:
         """The id of a tracked file's content; empty if there is no such file."""
         row = self.db.execute("SELECT blob FROM files WHERE path = ?", (path,)).fetchone()

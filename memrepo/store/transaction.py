@@ -87,7 +87,7 @@ class Transaction:
             return ""
         require_idle(self.store)
         changes = [FileChange(path, self.index.blob(path), _blob(content)) for path, content in files.items()]
-        _spare_edits(self.store, changes)
+        spare_edits(self.store, changes)
         trailers = {**(trailers or {}), history.CHANGE: os.urandom(6).hex()}
         message = render_message(operation, subject, sections or {}, trailers)
         old, db = self.index.head, self.index.db
@@ -205,9 +205,7 @@ def advance(store: Store, old: str, new: str, reason: str) -> None:
 
 
 def move_head(store: Store, old: str, new: str, reason: str) -> None:
-    """To a commit that is already there. A purge can't wait for an uncommitted edit to get out of the way."""
-    if reason != "purge":
-        _spare_edits(store, store.git.changes(old, new))
+    """To a commit that is already there. It doesn't stop at an uncommitted edit, since a purge can't wait."""
     advance(store, old, new, reason)
     worktree.check_out_commit(store, old, new)
     store.journal.unlink()
@@ -229,7 +227,7 @@ def recover(store: Store) -> None:
     store.journal.unlink()
 
 
-def _spare_edits(store: Store, changes: Sequence[FileChange]) -> None:
+def spare_edits(store: Store, changes: Sequence[FileChange]) -> None:
     if edited := worktree.in_the_way(store.root, changes):
         raise ConflictError(
             f"{edited[0]} has an edit that is not committed; keep it with `memrepo commit`, "

@@ -1,1 +1,1 @@
-"""DeepSeek Harness: installing the plugin, and the Python child that the plugin forwards to."""
+"""DeepSeek Harness: the Python child that the plugin forwards to."""

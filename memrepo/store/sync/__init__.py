@@ -14,7 +14,7 @@ from memrepo.store.repository import Store
 from memrepo.store.sync import merge, purges
 from memrepo.store.sync.joining import join_projects
 from memrepo.store.sync.remote import Remote
-from memrepo.store.transaction import Transaction, move_head, require_idle
+from memrepo.store.transaction import Transaction, move_head, require_idle, spare_edits
 
 Settle = Callable[[Transaction, Sequence[Memory]], object]
 
@@ -57,7 +57,7 @@ def _receive(store: Store, remote: Remote, settle: Settle, result: Synced) -> Sy
     # After a purge here, the remote's old history isn't fetched again unless it has grown.
     is_held = remote.tip and remote.tip == state.get(unpurged) and git.commit_of(remote.tracking)
     if remote.tip and not is_held:
-        if not git.commit_of(remote.tip) or remote.tip != git.commit_of(remote.tracking):
+        if remote.tip != git.commit_of(remote.tracking):
             remote.fetch()
         if not git.commit_of(remote.tip):
             raise SyncError(f"{remote.shown} was rewritten during the fetch; sync again")
@@ -80,7 +80,7 @@ def _receive(store: Store, remote: Remote, settle: Settle, result: Synced) -> Sy
         theirs, last = git.commit_of(remote.tracking), state.get(_SYNCED)
         was_rewritten = bool(last and not carried and git.commit_of(last) and _base(store, last, theirs) != last)
         received = _count(store, git.head(), theirs)
-        newest = store.current_index().db.execute("SELECT max(doc) FROM entries").fetchone()[0] or 0
+        newest = store.current_index().newest_doc()
         merged = _merge(store, theirs, settle, may_delete=not was_rewritten) if received else merge.Merged([], [], [])
         warnings += _redact_arrivals(Transaction(store), newest) if received else []
         state.set(_SYNCED, theirs)
@@ -100,6 +100,7 @@ def _merge(store: Store, theirs: str, settle: Settle, *, may_delete: bool) -> me
     base = _base(store, ours, theirs)
     is_blank = [row[0] for row in tx.index.db.execute("SELECT operation FROM commits LIMIT 2")] == ["init"]
     if ((base == ours and may_delete) or is_blank) and not merge.unwelcome(git, ours, theirs):
+        spare_edits(store, git.changes(ours, theirs))
         move_head(store, ours, theirs, "sync")
         return merge.Merged([], [], [])
     merged = merge.merge(tx, base, theirs, may_delete=may_delete)

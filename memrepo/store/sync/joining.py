@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from itertools import combinations
 
-from memrepo.errors import ConflictError
 from memrepo.store import layout, projects
 from memrepo.store.identity import Identity, joined, render_identity
+from memrepo.store.sync.merge import put_or_retire
 from memrepo.store.transaction import Transaction
 
 
@@ -19,12 +19,8 @@ def join_projects(tx: Transaction) -> None:
             return
         kept, folded = pair
         for path in tx.index.files_under(f"projects/{folded}"):
-            if not (memory := tx.index.at(path)):
-                continue
-            try:
-                tx.put(memory._replace(project=kept))
-            except ConflictError:
-                tx.put(memory._replace(project=kept, status="retired", reason="another skill has its name"))
+            if memory := tx.index.at(path):
+                put_or_retire(tx, memory._replace(project=kept))
         tx.write(layout.realm_path(folded, layout.IDENTITY_FILE), None)
         tx.write(layout.realm_path(kept, layout.IDENTITY_FILE), render_identity(joined(known[kept], known[folded])))
         tx.commit("project", f"join {folded} to {kept}")

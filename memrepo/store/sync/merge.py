@@ -101,7 +101,7 @@ class _Merging:
         elif here and there:
             merged = _merged(before, here, there)
             if merged != here:
-                self._put(merged)
+                put_or_retire(self._tx, merged)
             if here.text not in (merged.text, before and before.text):
                 copy = here._replace(id=tx.new_id(), status=merged.status, pinned=merged.pinned, project=merged.project)
                 self._hold(copy, _BOTH_EDITED.format(merged.id), merged)
@@ -120,14 +120,8 @@ class _Merging:
         """In review if it would be live. A recap has no review, so both stay."""
         if memory.live and memory.type != "recap":
             memory = memory._replace(status="review", reason=reason, retires=(rival.id,) if rival else ())
-        if (held := self._put(memory._replace(path=""))).status == "review":
+        if (held := put_or_retire(self._tx, memory._replace(path=""))).status == "review":
             self.result.for_review.append(held)
-
-    def _put(self, memory: Memory) -> Memory:
-        try:
-            return self._tx.put(memory)
-        except ConflictError:
-            return self._tx.put(memory._replace(status="retired", reason="another skill has its name"))
 
     def _combined(self, path: str, theirs: bytes, own_blob: str) -> bytes:
         """A file that is no memory, and that both sides changed."""
@@ -159,3 +153,11 @@ def _merged(before: Memory | None, here: Memory, there: Memory) -> Memory:
     values["merged"] = tuple(dict.fromkeys((*there.merged, *here.merged)))
     values["pinned"] = values["pinned"] if before else here.pinned or there.pinned
     return Memory(**values)
+
+
+def put_or_retire(tx: Transaction, memory: Memory) -> Memory:
+    """A skill whose name is taken is kept, as retired."""
+    try:
+        return tx.put(memory)
+    except ConflictError:
+        return tx.put(memory._replace(status="retired", reason="another skill has its name"))

@@ -9,7 +9,7 @@ from pathlib import Path
 from memrepo.errors import InputError, SyncError
 from memrepo.memory import headline
 from memrepo.redaction import redact
-from memrepo.store.git import Git, ProgramFailed, ask_checkout, executable, run_program
+from memrepo.store.git import Git, ProgramFailed, as_variables, ask_checkout, executable, run_program
 
 NAME = "origin"
 
@@ -89,9 +89,7 @@ class Remote:
             "GCM_INTERACTIVE": "never",
             "SSH_ASKPASS": "",
             "SSH_ASKPASS_REQUIRE": "never",
-            "GIT_CONFIG_COUNT": str(len(_SETTINGS)),
-            **{f"GIT_CONFIG_KEY_{n}": name for n, name in enumerate(_SETTINGS)},
-            **{f"GIT_CONFIG_VALUE_{n}": value for n, value in enumerate(_SETTINGS.values())},
+            **as_variables(_SETTINGS),
         }
         try:
             return run_program([executable(), *arguments], self._git.root, variables, timeout=seconds).decode()
