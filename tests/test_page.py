@@ -42,13 +42,19 @@ def client(url):
         yield opened
 
 
+def follow(tab, control):
+    """A click returns before the next document is ready, and a step in that gap fails or acts on the old one."""
+    with tab.expect_navigation():
+        control.click()
+
+
 def go(tab, *names):
     for name in names:
-        tab.get_by_role("link", name=name).first.click()
+        follow(tab, tab.get_by_role("link", name=name).first)
 
 
 def press(tab, name):
-    tab.get_by_role("button", name=name, exact=True).click()
+    follow(tab, tab.get_by_role("button", name=name, exact=True))
 
 
 def test_curating_a_memory_and_undoing_it(repo, tab):
@@ -56,7 +62,8 @@ def test_curating_a_memory_and_undoing_it(repo, tab):
     repo.add(RULE), repo.add("Staging resets on Mondays.")
     go(tab, "Memories")
     tab.get_by_role("searchbox").fill("tabs")
-    tab.keyboard.press("Enter")
+    with tab.expect_navigation():
+        tab.keyboard.press("Enter")
     expect(tab.locator(".row")).to_have_count(1)
     go(tab, RULE)
     expect(tab.get_by_text("It is in the summary")).to_be_visible()
@@ -112,6 +119,7 @@ def test_a_run_from_the_page_and_its_log(model, repo, tab, home, project):
     expect(tab.get_by_role("button", name="Consolidate")).to_be_enabled()
     with file_lock(repo.store.learn_lock):  # as another process does
         expect(tab.get_by_role("button", name="Extract now")).to_be_disabled()
+    expect(tab.get_by_role("button", name="Extract now")).to_be_enabled()
     go(tab, "History", "Run logs")
     tab.locator("summary").click()
     for shown in ("its quote is not in the transcript", "100 in, 20 out", '"memories"'):
@@ -203,10 +211,11 @@ def test_inside_dsh_web(cli, repo, home):
         assert httpx.get(address, trust_env=False).status_code == 401
         tab.goto(url)
         assert tab.request.get(address, headers={"origin": "http://example.test"}).status == 403
-        press(tab, "Continue"), press(tab, "Account menu")
+        for name in ("Continue", "Account menu"):
+            tab.get_by_role("button", name=name, exact=True).click()
         tab.get_by_text("Settings", exact=True).click()
         tab.get_by_text("Memory", exact=True).click()
-        frame = tab.frame_locator("iframe[title=Memory]")
+        frame = tab.wait_for_selector("iframe[title=Memory]").content_frame()
         expect(frame.locator("html")).to_have_attribute("data-theme", "dark")
         go(frame, "Memories", RULE)
         press(frame, "Pin")
