@@ -111,3 +111,8 @@ _COMMON = (
     argument("--cwd", "whose project is meant (default: the current folder)", metavar="DIR"),
     flag("--json", "print JSON"),
 )
+
+
+def agrees(question: str) -> bool:
+    print(f"{question} [y/N] ", end="", file=sys.stderr, flush=True)
+    return sys.stdin.readline().strip().lower() in ("y", "yes")

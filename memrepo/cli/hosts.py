@@ -6,7 +6,7 @@ import shlex
 import sys
 
 from memrepo.api.repo import MemoryRepo
-from memrepo.cli.command import Options, Report, UsageError, argument, command
+from memrepo.cli.command import Options, Report, UsageError, agrees, argument, command
 
 _HOST = argument("host", "dsh, claude-code or codex", choices=("dsh", "claude-code", "codex"), metavar="HOST")
 _NEXT = {
@@ -29,12 +29,10 @@ def install(repo: MemoryRepo, options: Options) -> Report:
     for kind, path in found:
         if not repo.import_store(kind, path, dry_run=True).imported:
             continue
-        if sys.stdin.isatty() and not options.json:
-            print(f"Import the {kind} store at {path}? It stays as it is. [y/N] ", end="", file=sys.stderr, flush=True)
-            if sys.stdin.readline().strip().lower() in ("y", "yes"):
-                lines.append(imported(repo.import_store(kind, path)))
-                continue
-        lines.append(f"To bring in what {kind} has stored: memrepo import {kind} {shlex.quote(str(path))}")
+        if sys.stdin.isatty() and not options.json and agrees(f"Import the {kind} store at {path}? It stays as it is."):
+            lines.append(imported(repo.import_store(kind, path)))
+        else:
+            lines.append(f"To bring in what {kind} has stored: memrepo import {kind} {shlex.quote(str(path))}")
     if found and options.host == "dsh":
         lines.append("Then remove the older plugin from DSH, since its tools have the same names.")
     stores = [{"kind": kind, "path": str(path)} for kind, path in found]
