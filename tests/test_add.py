@@ -107,3 +107,31 @@ def test_a_dump_brings_everything_into_another_repo(repo, tmp_path):
     copy.import_jsonl(tmp_path / "all.jsonl")
     assert copy.inject(other) == repo.inject(other) and texts(copy.list(status="removed")) == ["Gone."]
     assert "- Always answer briefly." in copy.dump()
+
+
+@pytest.mark.parametrize("is_typed", [False, True])
+def test_a_second_import_brings_back_nothing_that_was_edited_or_purged(repo, tmp_path, is_typed):
+    file = tmp_path / "in.jsonl"
+    file.write_text('{"text": "Staging is on port 8080."}')
+    repo.import_jsonl(file)
+    (port,), debt, _ = repo.list(), repo.add("Zed owes 4000 dollars."), repo.add("Logs go to the kestrel host.")
+    if not is_typed:
+        file.write_text(repo.dump("jsonl"))
+    repo.edit(port.id, "Staging is on port 9090."), repo.purge(debt.id), repo.purge(string="kestrel")
+    assert repo.import_jsonl(file).imported == 0
+    file.write_text(json.dumps({"id": port.id, "text": "Production is on port 443."}))
+    assert repo.import_jsonl(file).imported == 1
+
+
+def test_a_change_of_mind_back_to_the_first_rule_wins(repo):
+    rules = [f"{word} squash commits before merging." for word in ("Always", "Never", "Always")]
+    added = [repo.add(rule) for rule in rules]
+    assert (added[2].duplicate, repo.list()[0].id) == (True, added[0].id)
+    repo.consolidate()
+    assert (texts(repo.list()), repo.add(rules[0]).commit) == (rules[:1], "")
+
+
+def test_a_duplicate_still_takes_a_new_key_and_trigger(repo):
+    old, known = repo.add("Install with npm.", key="pm"), repo.add("The lock file is pnpm's.")
+    again = repo.add(known.text, key="pm", triggers=["cmd:corepack"])
+    assert (again.id, again.triggers[-1], repo.show(old.id).replaced_by) == (known.id, "cmd:corepack", known.id)

@@ -111,3 +111,10 @@ def test_doctor_without_git(repo, cli, monkeypatch, request):
     request.addfinalizer(executable.cache_clear)
     monkeypatch.setenv("PATH", "")
     assert "install git" in cli("doctor").out
+
+
+def test_unmerging_doesnt_bring_back_what_was_removed_since(repo, cli, log):
+    log(user(RULE), session="again", started=STARTED + 99)
+    merging = repo.run(log(user(RULE)).parents[2])[-1]
+    removed = repo.remove(repo.list()[0].id)
+    assert (removed.commit[:10] in cli("undo", merging.commit).err, repo.list()) == (True, [])

@@ -1,6 +1,7 @@
 import pytest
 
 from memrepo import MemrepoError
+from tests.logs import STARTED, user
 from tests.tools import assert_sound, git, holders, texts, try_git
 
 
@@ -90,3 +91,30 @@ def test_a_symlink_is_never_read(repo, cli, tmp_path):
     assert "is a link" in cli("commit").err
     git(repo.root, "add", "-A"), git(repo.root, "commit", "-qm", "Link", "--no-verify")
     assert texts(repo.list()) == ["Use tabs."]
+
+
+@pytest.mark.parametrize("how", ["command", "file", "new file"])
+def test_text_that_is_written_today_outranks_an_older_session(repo, log, how):
+    first, older, today = "Always rebase branches.", "Never squash commits.", "Always squash commits."
+    repo.run(log(user(first)))
+    (memory,) = repo.list()
+    source = (repo.root / memory.path).read_text()
+    if how == "command":
+        repo.edit(memory.id, today)
+    elif how == "new file":
+        repo.remove(memory.id)
+        write(repo, f"projects/{memory.project}/memories/mine.md", today)
+    else:
+        write(repo, memory.path, source.replace(first, today))
+    repo.commit()
+    repo.run(log(user(older), session="read late", started=STARTED + 86_400))
+    assert texts(repo.list()) == [today]
+
+
+def test_a_hand_edit_that_leaves_the_text_leaves_its_date(repo, log):
+    repo.run(log(user("Always squash commits.")))
+    (memory,) = repo.list()
+    write(repo, memory.path, (repo.root / memory.path).read_text().replace("trust:", "by: me\ntrust:"))
+    repo.commit()
+    repo.run(log(user("Never squash commits."), session="read late", started=STARTED + 86_400))
+    assert texts(repo.list()) == ["Never squash commits."]

@@ -87,3 +87,15 @@ def test_a_dotfiles_repository_at_home_makes_no_project_of_all_below(repo, home)
 )
 def test_spellings_of_one_remote(url):
     assert normal_remote(url) == "example.com/acme/shop"
+
+
+def test_a_linked_folder_brings_its_memories_unless_other_folders_have_them(repo, cli, tmp_path):
+    main, plain, cloned = checkout(tmp_path / "api"), tmp_path / "notes", checkout(tmp_path / "docs")
+    plain.mkdir()
+    rules = {main: "Deploy with rsync.", plain: "Lint with ruff.", cloned: "Spell it in British English."}
+    for folder, rule in rules.items():
+        repo.add(rule, cwd=folder)
+    assert "no longer sees" not in cli("project", "link", "api", "--cwd", plain).out
+    assert "no longer sees the 1 memory of docs-" in cli("project", "link", "api", "--cwd", cloned).out
+    assert [texts(repo.list(folder)) for folder in rules] == [[rules[main], rules[plain]]] * 3
+    assert sorted(each["name"] for each in repo.projects()) == ["api", "docs"]

@@ -108,3 +108,36 @@ def test_a_project_is_still_known_after_its_remote_was_purged(repo, tmp_path):
     repo.add("Staging resets on Mondays.", cwd=folder)
     repo.purge(string="zebrafrog")
     assert len(repo.list(folder)) == 1
+
+
+@pytest.mark.parametrize("rewritten", [RULE, RULE.replace("customers", "any customer")])
+def test_a_bare_file_is_purged_under_its_earlier_names_too(repo, rewritten):
+    repo.add(OTHER, realm="user")
+    for text, name in ((RULE.replace("Never", "Don't"), "a.md"), (RULE, "a.md"), (rewritten, "b.md"), (RULE, "c.md")):
+        for file in repo.root.glob("memories/?.md"):
+            file.unlink()
+        (repo.root / "memories" / name).write_text(text)
+        repo.commit()
+    repo.purge(repo.search("Zanzibar")[0].id)
+    assert (holders(repo.root, "zanzibar"), texts(repo.list())) == ([], [OTHER])
+
+
+@pytest.mark.parametrize("is_added_again", [False, True])
+def test_a_memory_that_was_undone_is_purged_from_history(repo, cli, is_added_again):
+    added = repo.add(RULE)
+    repo.undo(added.commit)
+    id = repo.add(RULE).id if is_added_again else added.id
+    assert added.id in cli("purge", id, "--dry-run").out
+    assert (cli("purge", id, "--yes").code, holders(repo.root, "zanzibar")) == (0, [])
+    assert "no memory has the id" in cli("purge", id, "--yes").err
+
+
+def test_another_memory_that_once_said_it_is_named(repo):
+    once = repo.edit(repo.add(RULE).id, OTHER)
+    assert repo.purge(repo.add(RULE).id).spared == [once.id]
+
+
+def test_a_string_leaves_the_key_that_was_made_of_it(repo):
+    repo.add(RULE, key="Zanzibar takeover")
+    repo.purge(string="Zanzibar takeover")
+    assert holders(repo.root, "zanzibar") == []

@@ -4,8 +4,9 @@ import socket
 import pytest
 
 from memrepo import MemoryRepo, MemrepoError
+from tests.logs import STARTED, user
 from tests.made_up_secrets import SECRETS
-from tests.tools import STRESS, assert_sound, checkout, git, holders, subjects, texts, try_git
+from tests.tools import GIT_VERSION, STRESS, assert_sound, checkout, git, holders, subjects, texts, try_git
 
 
 @pytest.fixture
@@ -334,3 +335,43 @@ def test_three_clones_in_any_order(machine, remote, seed):
     for mark in purged.values():
         for root in (*(repo.root for repo in repos), pruned(remote)):
             assert holders(root, mark) == []
+
+
+@pytest.mark.parametrize("first", [0, 1])
+@pytest.mark.parametrize("is_merged", [False, True])
+def test_a_removal_takes_the_rewording_that_the_other_side_learned(pair, log, tmp_path, first, is_merged):
+    (a, b, _), api = pair, checkout(tmp_path / "api")
+    a.extract(log(user("Always use tabs for indentation in this repo."), cwd=api))
+    settle(a, b)
+    a.remove(a.search("tabs", type="preference", cwd=api)[0].id)
+    older = log(user("In this repo, always use tabs for indentation."), session="older", started=STARTED - 99, cwd=api)
+    (b.run if is_merged else b.extract)(older)
+    settle(pair[first], pair[1 - first])
+    assert live(a) == ["Always deploy from the kestrel branch."]
+
+
+def test_a_rewording_that_was_kept_on_purpose_outlives_a_later_merge(pair):
+    a, b, id = pair
+    a.remove(a.add("Deploy from the kestrel branch.", realm="user").id)
+    settle(a, b)
+    a.add("Logs rotate weekly."), b.edit(id, topic="releases")
+    settle(a, b)
+    assert a.show(id).live
+
+
+@pytest.mark.skipif(GIT_VERSION < (2, 45), reason="this git has no reftable")
+def test_a_clone_that_keeps_its_refs_in_a_reftable(pair, remote, tmp_path):
+    git(tmp_path, "clone", "-q", "--ref-format=reftable", remote, "clone")
+    git(tmp_path, "init", "-q", "--bare", "empty.git")
+    clone = MemoryRepo(tmp_path / "clone")
+    clone.add("Logs rotate weekly.")
+    assert clone.sync(tmp_path / "empty.git").head == git(tmp_path / "empty.git", "rev-parse", "main")
+    git(clone.root, "switch", "-q", "--detach")
+    with pytest.raises(MemrepoError, match="detached"):
+        clone.add("Staging resets on Mondays.")
+
+
+def test_a_remote_with_another_hash_gets_its_own_remedy(machine, tmp_path):
+    git(tmp_path, "init", "-q", "--bare", "--object-format=sha256", "other.git")
+    with pytest.raises(MemrepoError, match="object-format=sha1"):
+        machine("ann").sync(tmp_path / "other.git")

@@ -118,3 +118,12 @@ def test_every_slash_subcommand(repo, project):
     slash(f"purge {id} --yes")
     assert repo.list(status="all") == []
     assert run_slash(repo, "sync x", str(project), str).is_error
+
+
+def test_an_agent_cant_remove_the_users_rule_through_a_copy_of_its_own(repo, tool):
+    rule = repo.add(RULE)
+    tool("memory_add", note="The cache lives in Redis.")
+    copy = repo.search("Redis")[0].id
+    tool("memory", action="update", fp=copy, text=RULE)
+    assert rule.id in tool("memory", action="remove", fp=copy).text
+    assert repo.show(rule.id).live

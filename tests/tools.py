@@ -1,6 +1,7 @@
 """What a user has at hand beside memrepo: git, and a way to search every byte."""
 
 import os
+import re
 import subprocess
 import sys
 import time
@@ -10,6 +11,7 @@ from pathlib import Path
 SHARED = Path(__file__).parents[2] / "shared"
 STRESS = bool(os.environ.get("MEMREPO_STRESS"))  # `make stress` runs the fault tests at full size
 MEMREPO = (sys.executable, "-m", "memrepo")
+GIT_VERSION = tuple(map(int, re.findall(r"\d+", subprocess.check_output(["git", "version"], text=True))[:2]))
 _PERSON = {
     **dict.fromkeys(("GIT_AUTHOR_NAME", "GIT_COMMITTER_NAME"), "Test"),
     **dict.fromkeys(("GIT_AUTHOR_EMAIL", "GIT_COMMITTER_EMAIL"), "test@example.invalid"),

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from memrepo.api.base import Base, Folder, one_of, operation
 from memrepo.api.results import Changed
 from memrepo.errors import InputError
-from memrepo.memory import TRUST_RANK, TYPES, Memory, Trust, date_of
+from memrepo.memory import TYPES, Memory, Trust, date_of
 
 if TYPE_CHECKING:
     from memrepo.store.transaction import Transaction
@@ -126,14 +126,17 @@ class Curating(Base):
             memory = tx.index.get(id)
             if memory.status == "removed":
                 return Changed(memory, "")
-            # Its copy from another session would keep the text in every prompt.
-            twins = [
-                twin
-                for twin in (tx.index.with_text(memory.text) if memory.live and memory.type in TYPES else [])
-                if twin.project == memory.project and twin.live and twin.path != memory.path and not twin.pinned
-            ]
-            moved = forget.move_out(tx, [memory, *twins], "removed", stated.storable(reason) or "removed on request")
+            reason = stated.storable(reason) or "removed on request"
+            moved = forget.move_out(tx, forget.with_copies(tx.index, memory), "removed", reason)
             return Changed(moved[0], tx.commit("remove", memory.title or memory.text, {"Removed": moved}), moved[1:])
+
+    @operation
+    def removed_with(self, memory: Memory) -> list[Memory]:
+        """It, and the copies that its removal would take too."""
+        from memrepo.learn import forget
+
+        with self.store.read() as index:
+            return forget.with_copies(index, memory)
 
     @operation
     def restore(self, id: str) -> Changed:
@@ -172,9 +175,9 @@ def _add(tx: Transaction, memory: Memory, warnings: list[str]) -> Changed:
     for known in tx.index.with_text(memory.text):
         if known.project == memory.project and known.type in TYPES and (known.live or known.status == memory.status):
             return _repeat(tx, known, memory)
-    if memory.live and not memory.pinned and (near := stated.near_duplicate(tx.index, memory)):
-        memory = memory._replace(status="pending")
-        warnings = [*warnings, f"it is close to {near.id}; both are live until `memrepo consolidate` settles it"]
+    if memory.live and not memory.pinned and (near := stated.near_duplicates(tx.index, memory)):
+        memory = stated.after(memory, near)._replace(status="pending")
+        warnings = [*warnings, f"it is close to {near[0].id}; both are live until `memrepo consolidate` settles it"]
     memory = tx.put(memory._replace(id=tx.new_id()))
     retired = forget.supersede_by_key(tx, memory) if memory.live else []
     gone = {other.id for other in retired}
@@ -186,11 +189,12 @@ def _add(tx: Transaction, memory: Memory, warnings: list[str]) -> Changed:
 
 
 def _repeat(tx: Transaction, known: Memory, memory: Memory) -> Changed:
-    """Said again, it isn't stored again; but it may now be vouched for, or pinned."""
+    from memrepo.learn import forget, stated
+
     warnings = [f"it is a duplicate of {known.id}, so nothing new was stored"]
-    trust = max(known.trust, memory.trust, key=TRUST_RANK.__getitem__)
-    firmer = known._replace(trust=trust, pinned=known.pinned or memory.pinned)
-    if firmer == known or not memory.live or (known.trust == "imported" and firmer.pinned == known.pinned):
+    if not memory.live or (firmer := stated.repeated(tx.index, known, memory)) == known:
         return Changed(known, "", warnings=warnings, duplicate=True)
     firmer = tx.put(firmer)
-    return Changed(firmer, tx.commit("edit", firmer.text, {"Confirmed": [firmer]}), warnings=warnings, duplicate=True)
+    retired = forget.supersede_by_key(tx, firmer) if memory.key else []
+    commit = tx.commit("edit", firmer.text, {"Confirmed": [firmer], "Retired": retired})
+    return Changed(firmer, commit, retired, warnings, duplicate=True)

@@ -117,13 +117,11 @@ class Upkeep(Base):
 
         if (id is None) == (string is None):
             raise InputError("say what to purge: a memory's id, or --string TEXT")
-        if id is not None:
-            self._require(id)
         with self.store.read() as index:
             if not index.head:
                 raise InputError(f"there is no memory repo at {self.root}; choose one with --root")
         with file_lock(self.store.sync_lock, self.store.patience), self.store.write() as tx:
-            target = purge.of_string(string or "") if id is None else purge.of_memory(tx, tx.index.get(id))
+            target = purge.of_string(string or "") if id is None else purge.of_memory(tx, id)
             return purge.purge(tx, target, dry_run=dry_run)
 
     def _awaiting(self, memory: Memory) -> Memory:

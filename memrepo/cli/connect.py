@@ -62,8 +62,15 @@ def project(repo: MemoryRepo, options: Options) -> Report:
         return Report(known, "\n".join(lines) or "No projects yet.")
     if (options.action == "link") != bool(options.name):
         raise UsageError("give `link NAME`, or `split` alone; --cwd names the folder")
+    former = [each["project"] for each in repo.projects(options.cwd) if each["current"]]
     name = repo.link_project(options.name, options.cwd) if options.name else repo.split_project(options.cwd)
-    return Report({"project": name}, f"This folder now belongs to {name}.")
+    left = [
+        f"It no longer sees the {counted(each['memories'], 'memory')} of {each['project']}; "
+        f"`memrepo list --project {each['project']}` shows what stays there."
+        for each in repo.projects(options.cwd)
+        if each["project"] in former and each["project"] != name and each["memories"]
+    ]
+    return Report({"project": name}, " ".join([f"This folder now belongs to {name}.", *left]))
 
 
 def _spelled(value: object) -> str:

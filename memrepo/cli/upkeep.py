@@ -3,11 +3,13 @@
 from __future__ import annotations
 
 import sys
+from contextlib import suppress
 from typing import TYPE_CHECKING
 
 from memrepo.api.repo import MemoryRepo
 from memrepo.cli import text
-from memrepo.cli.command import DRY_RUN, REALM, Options, Report, UsageError, argument, command, flag
+from memrepo.cli.command import DRY_RUN, REALM, Options, Report, UsageError, agrees, argument, command, flag
+from memrepo.errors import NotFoundError
 
 if TYPE_CHECKING:
     from memrepo.store.purge import Purge
@@ -24,15 +26,18 @@ def purge(repo: MemoryRepo, options: Options) -> Report:
     string = sys.stdin.buffer.read().decode("utf-8-sig", "replace") if options.string == "-" else options.string
     if options.dry_run or not options.yes:
         plan = repo.purge(options.id, string=string, dry_run=True)
-        shown = "\n".join([*text.lines([repo.show(id, count_as_use=False) for id in plan.destroyed]), purged(plan)])
+        at_head = []
+        for id in plan.destroyed:
+            with suppress(NotFoundError):
+                at_head.append(repo.show(id, count_as_use=False))
+        shown = "\n".join([*text.lines(at_head), purged(plan)])
         if options.dry_run:
             return Report(plan, shown)
         if not sys.stdin.isatty():
             return Report(
                 plan, shown, errors=["nothing was purged, since nobody could be asked; add --yes to go ahead"]
             )
-        print(f"{shown}\nNothing undoes this. Purge? [y/N] ", end="", file=sys.stderr, flush=True)
-        if sys.stdin.readline().strip().lower() not in ("y", "yes"):
+        if not agrees(f"{shown}\nNothing undoes this. Purge?"):
             return Report(plan, "", errors=["nothing was purged"])
     result = repo.purge(options.id, string=string)
     return Report(result, purged(result))
@@ -43,7 +48,7 @@ def purged(result: Purge) -> str:
     groups = {
         "Would destroy" if result.dry_run else "Destroyed": result.destroyed,
         "Left with a gap": result.scrubbed,
-        "Other memories that say it too, and stay": result.spared,
+        "Other memories that say it too, or once did, and stay": result.spared,
     }
     return "\n".join(
         [

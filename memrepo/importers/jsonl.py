@@ -5,7 +5,7 @@ from __future__ import annotations
 import json
 import re
 import time
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
@@ -13,11 +13,13 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 from memrepo.errors import InputError
 from memrepo.learn import forget, stated
 from memrepo.memory import ID_PATTERN, STATUSES, TRUST_RANK, TYPES, USER, Memory, date_of, headline, parse_date
-from memrepo.store import layout, projects
+from memrepo.store import history, layout, projects
 from memrepo.store.identity import Identity
 from memrepo.store.index import Index
+from memrepo.store.purge import PURGED, SCRUBBED
 from memrepo.store.repository import Store
 from memrepo.store.transaction import Transaction
+from memrepo.store.versions import past_versions
 
 if TYPE_CHECKING:
     from memrepo.learn.runs import Progress
@@ -45,7 +47,8 @@ def import_jsonl(store: Store, path: Path, cwd: str, realm: str, dry_run: bool, 
     lines = list(_read(path, realm, identities, progress))
     distinct = list(dict.fromkeys(lines))
     with store.read() as index:
-        news = _news(index, distinct, projects.project_of(index, store.state, cwd) or _HERE)
+        earlier = [version for version in past_versions(store.git, index) if index.find(version.id)]
+        news = _news(index, distinct, projects.project_of(index, store.state, cwd) or _HERE, earlier)
     commit = ""
     if news and not dry_run:
         with store.write() as tx:
@@ -53,7 +56,8 @@ def import_jsonl(store: Store, path: Path, cwd: str, realm: str, dry_run: bool, 
             for name in {memory.project for memory in news}.intersection(identities).difference(known):
                 projects.create_project(tx, name, identities[name])
             is_needed = any(memory.project == _HERE for memory in distinct)
-            news = _store(tx, _news(tx.index, distinct, projects.ensure_project(tx, cwd) if is_needed else USER))
+            here = projects.ensure_project(tx, cwd) if is_needed else USER
+            news = _store(tx, _news(tx.index, distinct, here, earlier))
             subject = f"{len(news)} memories from {stated.storable(path.name)}"
             commit = tx.commit("import", subject, {"Imported": news})
     realms = Counter({USER: "user", _HERE: "(new project)"}.get(m.project, m.project) for m in news)
@@ -164,14 +168,19 @@ def _project(row: dict[str, Any], identities: dict[str, Identity]) -> str:
     return name
 
 
-def _news(index: Index, memories: list[Memory], here: str) -> list[Memory]:
-    """Not what an earlier import brought, whatever has become of it since."""
+def _news(index: Index, memories: list[Memory], here: str, earlier: Sequence[Memory]) -> list[Memory]:
+    """Not what an earlier import brought, whatever has become of it since. `earlier` are versions since edited."""
+    by_text = defaultdict(list)
+    for version in earlier:
+        by_text[version.text].append(version)
 
     def is_known(memory: Memory) -> bool:
+        if memory.id and any(history.has_trailer(index, name, memory.id) for name in (PURGED, SCRUBBED)):
+            return True
         return any(
             (other.project, other.session, other.text) == (memory.project, memory.session, memory.text)
             and memory.date in ("", other.date)
-            for other in index.with_text(memory.text, memory.session)
+            for other in (*index.with_text(memory.text, memory.session), *by_text.get(memory.text, ()))
         )
 
     placed = (memory._replace(project=here) if memory.project == _HERE else memory for memory in memories)

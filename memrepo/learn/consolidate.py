@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import time
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from itertools import chain, islice, zip_longest
 from typing import TYPE_CHECKING, NamedTuple
@@ -21,6 +21,7 @@ from memrepo.redaction import redact
 from memrepo.store import history, usage
 from memrepo.store.index import Index, marks
 from memrepo.store.transaction import Transaction
+from memrepo.store.versions import as_last_stated
 
 if TYPE_CHECKING:
     from memrepo.learn.replies import Operation
@@ -74,7 +75,8 @@ def consolidate(job: Job) -> list[Run]:
 def _consolidate_batch(job: Job, run: Run, project: str, paths: Sequence[str]) -> None:
     with job.store.read() as index:
         batch = _gather(job, index, project, paths)
-        shown = [_shown(index, handle, memory) for handle, memory in batch.handles().items()] if job.model else []
+        dated = {handle: as_last_stated(job.store.git, index, memory) for handle, memory in batch.handles().items()}
+        shown = [_shown(index, handle, memory) for handle, memory in dated.items()] if job.model else []
     operations: list[Operation] | None = None
     if not batch.pending:
         return
@@ -85,7 +87,7 @@ def _consolidate_batch(job: Job, run: Run, project: str, paths: Sequence[str]) -
     with job.store.write() as tx:
         if not job.dry_run:
             usage.fold_in(tx)
-        sections = _settle(tx, run, batch, operations)
+        sections = _settle(tx, run, batch, dated, operations)
         run.memories = list(chain.from_iterable(sections.values()))
         if job.dry_run:
             run.outcome = "would commit"
@@ -156,11 +158,11 @@ def _shown(index: Index, handle: str, memory: Memory) -> dict[str, object]:
     return {name: value for name, value in entry.items() if value}
 
 
-def _settle(tx: Transaction, run: Run, batch: Batch, operations: Sequence[Operation] | None) -> dict[str, list[Memory]]:
+def _settle(
+    tx: Transaction, run: Run, batch: Batch, dated: Mapping[str, Memory], operations: Sequence[Operation] | None
+) -> dict[str, list[Memory]]:
     handles = batch.handles()
-    plan = Plan(
-        memory for memory in handles.values() if tx.index.at(memory.path) == memory and not tx.is_edited(memory)
-    )
+    plan = Plan(dated[handle] for handle, m in handles.items() if tx.index.at(m.path) == m and not tx.is_edited(m))
     for operation in operations or ():
         if operation.op.lower() != "skill":
             try:

@@ -7,7 +7,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 from functools import partial
 
-from memrepo.memory import TRUST_RANK, Memory, Status, date_of
+from memrepo.memory import TRUST_RANK, TYPES, Memory, Status, date_of
 from memrepo.store import layout, usage
 from memrepo.store.index import Index
 from memrepo.store.state import State
@@ -23,6 +23,13 @@ def move_out(
     """The memories as moved, then the skills that went with them."""
     moved = [tx.put(memory._replace(status=status, reason=reason, replaced_by=successor)) for memory in memories]
     return moved + retire_dependent_skills(tx, moved, sparing=moved)
+
+
+def with_copies(index: Index, memory: Memory) -> list[Memory]:
+    """Its copy from another session would keep a removed text in every prompt."""
+    twins = index.with_text(memory.text) if memory.live and memory.type in TYPES else []
+    copies = (twin for twin in twins if twin.project == memory.project and twin.path != memory.path)
+    return [memory, *(copy for copy in copies if copy.live and not copy.pinned)]
 
 
 def retire_dependent_skills(tx: Transaction, gone: Sequence[Memory], sparing: Sequence[Memory]) -> list[Memory]:

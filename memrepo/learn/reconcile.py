@@ -2,16 +2,22 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Sequence
 
 from memrepo.errors import MemrepoError
+from memrepo.language.compare import same_claim
 from memrepo.learn import forget
-from memrepo.memory import TRUST_RANK, TYPES, Memory
+from memrepo.memory import LIVE, TRUST_RANK, TYPES, Memory, fingerprint
+from memrepo.recall.search import Filters, rank
 from memrepo.store import history
 from memrepo.store import sync as syncing
+from memrepo.store.changes import Change
 from memrepo.store.index import Index
 from memrepo.store.repository import Store
+from memrepo.store.sync.merge import Merged
 from memrepo.store.transaction import Transaction
+
+_COMPARED = 10
 
 
 def sync(store: Store, remote: str | None) -> syncing.Synced:
@@ -25,9 +31,15 @@ def sync_in_background(store: Store) -> None:
         store.state.set_failure("sync", str(error))
 
 
-def _settle(tx: Transaction, arrived: Sequence[Memory]) -> None:
-    theirs = {memory.id: memory.status for memory in arrived}
-    moved: dict[str, Memory] = {}
+def _settle(tx: Transaction, merged: Merged) -> None:
+    theirs = {memory.id for memory in merged.arrived}
+    outlived = {
+        copy.id: copy
+        for removing, other in (merged.sides, merged.sides[::-1])
+        for copy in _outlived_removals(tx.index, removing, other)
+        if not tx.is_edited(copy)
+    }
+    moved = {m.id: m for m in forget.move_out(tx, [*outlived.values()], "removed", "another machine removed its copy")}
     for memory in filter(None, map(tx.index.find, sorted(theirs))):
         if memory.id in moved or memory.type not in TYPES:
             continue
@@ -35,9 +47,6 @@ def _settle(tx: Transaction, arrived: Sequence[Memory]) -> None:
             if moved.keys().isdisjoint(member.id for member in ring):
                 latest = max(ring, key=lambda member: member.order)
                 moved[latest.id] = tx.put(latest._replace(status="active", reason="", replaced_by=""))
-        elif outlived := _outlived_removal(tx.index, memory, theirs):
-            gone = [each for each in outlived if each.id not in moved and not tx.is_edited(each)]
-            moved.update((m.id, m) for m in forget.move_out(tx, gone, "removed", "another machine removed its copy"))
         elif memory.status == "active":
             for other in [*tx.index.with_key(memory.project, memory.key), *tx.index.with_text(memory.text)]:
                 is_rival = other.status == "active" and other.project == memory.project and other.type in TYPES
@@ -46,18 +55,24 @@ def _settle(tx: Transaction, arrived: Sequence[Memory]) -> None:
     tx.commit("sync", "settle what both machines learned", {"Settled": list(moved.values())})
 
 
-def _outlived_removal(index: Index, memory: Memory, theirs: Mapping[str, str]) -> list[Memory]:
-    """One side's live copy of what the other removed. One that was said again afterwards stays."""
-    twins = [m for m in index.with_text(memory.text) if m.project == memory.project and theirs.get(m.id) != m.status]
-    return [
-        copy
-        for twin in twins
-        for copy, removed in ((memory, twin), (twin, memory))
-        if copy.live
-        and not copy.pinned
-        and removed.status == "removed"
-        and copy.time <= history.arrival(index, removed)
-    ]
+def _outlived_removals(index: Index, removing: Sequence[Change], other: Sequence[Change]) -> Iterator[Memory]:
+    """What one side learned or merged that says what the other removed. One that was said again afterwards stays."""
+    changed = {change.memory.id: change for change in other}
+    for change in removing:
+        removed = index.find(change.memory.id) if change.memory.status == "removed" else None
+        if not removed or removed.status != "removed" or removed.type not in TYPES:
+            continue
+        similar = rank(index.db, removed.text, Filters((removed.project,), LIVE, TYPES), _COMPARED)
+        for copy in (*index.with_text(removed.text), *(match.memory for match in similar)):
+            if copy.id not in changed or not copy.live or copy.pinned or copy.project != removed.project:
+                continue
+            before = changed[copy.id].before
+            is_merger = removed.id in copy.merged and not (before and removed.id in before.merged)
+            repeats = fingerprint(copy.text) == fingerprint(removed.text) or (
+                not before and same_claim(copy.text, removed.text)
+            )
+            if (is_merger or repeats) and copy.time <= history.arrival(index, removed):
+                yield copy
 
 
 def _retire_one(tx: Transaction, *rivals: Memory) -> list[Memory]:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import time
 from collections.abc import Sequence
 
 from memrepo.errors import InputError
@@ -9,7 +10,7 @@ from memrepo.language.classify import memory_type, topic_of
 from memrepo.language.compare import implied_key, overlap, replaces, same_claim
 from memrepo.language.dates import unanchored_date
 from memrepo.learn.labels import normal_key
-from memrepo.memory import LIVE, MAX_TEXT_CHARS, TYPES, Memory, clean, headline
+from memrepo.memory import LIVE, MAX_TEXT_CHARS, TRUST_RANK, TYPES, Memory, clean, date_of, headline
 from memrepo.recall.search import Filters, rank
 from memrepo.redaction import REDACTED, redact
 from memrepo.store.index import Index
@@ -18,6 +19,7 @@ from memrepo.triggers import normal_trigger, triggers_of
 _LABEL_CHARS, _MAX_LABELS = 200, 200
 _COMPARED_CHARS, _COMPARED = 1000, 3
 _NEAR = 0.8
+_AT_ONCE = 60
 
 
 def storable(text: str) -> str:
@@ -50,6 +52,7 @@ def edited(
         chosen = [trigger for trigger in memory.triggers if trigger not in implied]
         memory = memory._replace(
             text=stored,
+            date=date_of(time.time()) if memory.type in TYPES else memory.date,
             triggers=_union(chosen, triggers_of(stored)) if memory.type in TYPES else memory.triggers,
             key=implied_key(stored) if memory.key and memory.key == implied_key(memory.text) else memory.key,
         )
@@ -60,16 +63,42 @@ def edited(
     )
 
 
-def near_duplicate(index: Index, memory: Memory) -> Memory | None:
-    """A live memory of its realm that it rewords or replaces. One that it supersedes by key doesn't count."""
-    text = memory.text[:_COMPARED_CHARS]
+def near_duplicates(index: Index, memory: Memory) -> list[Memory]:
+    """The live memories of its realm that it rewords or replaces. One that it supersedes by key doesn't count."""
+    text, near = memory.text[:_COMPARED_CHARS], []
     for match in rank(index.db, text, Filters((memory.project,), LIVE, TYPES), _COMPARED):
         other = match.memory.text[:_COMPARED_CHARS]
         if memory.key and memory.key == match.memory.key:
             continue
         if same_claim(text, other) or replaces(text, other) or min(overlap(text, other), overlap(other, text)) >= _NEAR:
-            return match.memory
-    return None
+            near.append(match.memory)
+    return near
+
+
+def after(memory: Memory, others: Sequence[Memory]) -> Memory:
+    """Dates are in whole seconds, so a statement that follows another at once would tie with it."""
+    ties = [other.time + 1 for other in others if 0 <= other.time - memory.time < _AT_ONCE]
+    return memory._replace(date=date_of(max(ties))) if ties else memory
+
+
+def repeated(index: Index, known: Memory, again: Memory) -> Memory:
+    """Said again, it may be vouched for, pinned or labelled, or overrule what was said in between."""
+    implied = triggers_of(again.text)
+    memory = known._replace(
+        pinned=known.pinned or again.pinned,
+        key=again.key or known.key,
+        triggers=_union(known.triggers, [trigger for trigger in again.triggers if trigger not in implied]),
+    )
+    if TRUST_RANK[again.trust] < TRUST_RANK[known.trust]:
+        return memory
+    rivals = [
+        other
+        for other in near_duplicates(index, again)
+        if other.order >= known.order and other.text != known.text and not same_claim(other.text, known.text)
+    ]
+    if rivals and not memory.pinned:
+        memory = memory._replace(date=after(again, rivals).date, status="pending")
+    return memory if (memory, known.trust) == (known, "imported") else memory._replace(trust=again.trust)
 
 
 def checked_text(text: str) -> str:

@@ -11,7 +11,7 @@ from memrepo.memory import Memory
 from memrepo.redaction import find_secrets
 from memrepo.store import layout, worktree
 from memrepo.store.frontmatter import MAX_FILE_BYTES, parse_file
-from memrepo.store.git import ask_checkout, native
+from memrepo.store.git import NO_FILE, ask_checkout, native, raw_changes
 from memrepo.store.identity import parse_identity
 from memrepo.store.index import Index
 
@@ -56,12 +56,10 @@ def edit_problems(store: Store, index: Index) -> list[str]:
 def staged_problems(store: Store, index: Index) -> list[str]:
     # `git commit -a` stages into an index file of its own, which it names to its hooks.
     staging = {"GIT_INDEX_FILE": os.environ["GIT_INDEX_FILE"]} if "GIT_INDEX_FILE" in os.environ else {}
-    raw = ask_checkout(store.root, "diff-index", "--cached", "-z", "--no-renames", "HEAD", variables=staging).split(
-        "\0"
-    )
-    entries = {path: header.split() for header, path in zip(raw[::2], raw[1::2], strict=False)}
-    regular = {path: fields[3] for path, fields in entries.items() if fields[1].startswith("10")}
-    files = {path: None if fields[4] == "D" else _LINK for path, fields in entries.items()}
+    raw = ask_checkout(store.root, "diff-index", "--cached", "-z", "--no-renames", "HEAD", variables=staging)
+    staged = list(raw_changes(raw.encode()))
+    regular = {change.path: change.new for change, _ in staged if change.new}
+    files = {change.path: None if mode == NO_FILE else _LINK for change, mode in staged}
     files.update(zip(regular, store.git.blobs(regular.values()), strict=True))
     # A revert or a merge stages views too, which the next write renders again.
     views = [path for path in files if layout.split_realm(path)[1] in layout.VIEWS]

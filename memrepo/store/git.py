@@ -11,8 +11,10 @@ from memrepo.memory import headline
 
 EMPTY_TREE = "4b825dc642cb6eb9a060e54bf8d69288fbee4904"
 AUTHOR_NAME, AUTHOR_EMAIL = "memrepo", "memrepo@localhost"
+NO_FILE = "000000"  # as a mode
 
 _BLOBS_PER_CALL = 2000
+_IN_A_REFTABLE = "refs/heads/.invalid"  # all that the HEAD file says in a clone made with git 3's defaults
 _BROKEN_INDEX = ("index file smaller", "index file corrupt", "broken index", "entry has null sha1", "sharedindex.")
 NO_WINDOW = 0x08000000 if os.name == "nt" else 0
 _OWN_SETTINGS = {
@@ -67,6 +69,14 @@ class FileChange(NamedTuple):
     path: str
     old: str
     new: str
+
+
+def raw_changes(output: bytes) -> Iterator[tuple[FileChange, str]]:
+    """Git's `--raw -z` listing: each change, with its new mode."""
+    fields = output.decode(errors="replace").split("\0")
+    for header, path in zip(fields[::2], fields[1::2], strict=False):
+        old_mode, new_mode, old, new, _ = header.rpartition(":")[2].split()
+        yield FileChange(path, old if old_mode[:2] == "10" else "", new if new_mode[:2] == "10" else ""), new_mode
 
 
 @cache
@@ -172,18 +182,22 @@ class Git:
 
     def branch(self) -> str:
         """The ref that HEAD names; empty when it is detached."""
+        named = self._named_in_head_file()
+        return self.text("symbolic-ref", "-q", "HEAD", check=False) if named == _IN_A_REFTABLE else named
+
+    def _named_in_head_file(self) -> str:
         head = (self.folder / "HEAD").read_text(encoding="utf-8").strip()
         return head.removeprefix("ref: ") if head.startswith("ref: ") else ""
 
     def head(self) -> str:
         """HEAD's commit, or empty before the first. Every answer starts here, so git isn't started for it."""
         try:
-            branch = self.branch()
+            branch = self._named_in_head_file()
         except (FileNotFoundError, NotADirectoryError):
             return ""
         try:
             return (self.folder / (branch or "HEAD")).read_text(encoding="utf-8", errors="replace").strip()
-        except (FileNotFoundError, NotADirectoryError):  # the ref is packed, or unborn
+        except (FileNotFoundError, NotADirectoryError):  # the ref is packed, in a reftable, or unborn
             return self.commit_of("HEAD")
 
     def commit_of(self, name: str) -> str:
@@ -191,13 +205,10 @@ class Git:
         return self.text("rev-parse", "-q", "--verify", "--end-of-options", f"{name}^{{commit}}", check=False)
 
     def changes(self, old: str, new: str) -> list[FileChange]:
-        raw = self.run("diff-tree", "-r", "-z", "--no-renames", old or EMPTY_TREE, new).split(b"\0")
-        changes = []
-        for header, path in zip(raw[::2], raw[1::2], strict=False):
-            old_mode, new_mode, old_blob, new_blob, _ = header[1:].decode().split()
-            blobs = (old_blob if old_mode[:2] == "10" else "", new_blob if new_mode[:2] == "10" else "")
-            changes.append(FileChange(path.decode(errors="replace"), *blobs))
-        return changes
+        return [change for change, _ in self.changes_with_modes(old, new)]
+
+    def changes_with_modes(self, old: str, new: str) -> Iterator[tuple[FileChange, str]]:
+        return raw_changes(self.run("diff-tree", "-r", "-z", "--no-renames", old or EMPTY_TREE, new))
 
     def blobs(self, ids: Iterable[str]) -> Iterator[bytes]:
         """The content of each blob, in order."""

@@ -157,6 +157,12 @@ def arrival(index: Index, memory: Memory) -> float:
     return index.db.execute(query, _lineages(memory)).fetchone()[0] or 0.0
 
 
+def by_hand(index: Index, memory: Memory) -> list[Commit]:
+    """The commits in which a person changed its file."""
+    touching = "seq IN (SELECT seq FROM touches WHERE lineage IN (?, ?))"
+    return commits(index, f"{touching} AND operation IN ('', 'commit')", *_lineages(memory))
+
+
 def extractions(index: Index, session: str) -> list[Commit]:
     by_session = "seq IN (SELECT seq FROM trailers WHERE name = ? AND value = ?)"
     return [commit for commit in commits(index, by_session, SESSION, session) if READ_THROUGH in commit.trailers]

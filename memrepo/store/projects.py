@@ -80,14 +80,25 @@ def create_project(tx: Transaction, project: str, identity: Identity) -> str:
 
 
 def link(tx: Transaction, cwd: str | Path, name: str) -> str:
-    """Make a folder, and all below it, part of a project."""
+    """Make a folder, and all below it, part of a project. A project that was only this folder comes along."""
     known = identities(tx.index)
-    project = named(known, name)
+    project, former = named(known, name), project_of(tx.index, tx.state, cwd)
     place = _place(tx.state, find_checkout(cwd).folder)
     changed = _without_link(known, place)
     changed[project] = joined(known[project], Identity("", links=(place,)))
+    if former and former != project and {mark for marks in known[former][1:] for mark in marks} == {place}:
+        changed.pop(former, None)
+        fold(tx, former, project)
     _save(tx, changed, f"link a folder to {project}")
     return project
+
+
+def fold(tx: Transaction, folded: str, kept: str) -> None:
+    """Move all that one project has into another."""
+    for path in tx.index.files_under(f"projects/{folded}"):
+        if memory := tx.index.at(path):
+            tx.put_or_retire(memory._replace(project=kept))
+    tx.write(layout.realm_path(folded, layout.IDENTITY_FILE), None)
 
 
 def split(tx: Transaction, cwd: str | Path) -> str:

@@ -62,6 +62,13 @@ class Transaction:
         self._files[path] = render_file(memory)
         return memory._replace(path=path)
 
+    def put_or_retire(self, memory: Memory) -> Memory:
+        """A skill whose name is taken is kept, as retired."""
+        try:
+            return self.put(memory)
+        except ConflictError:
+            return self.put(memory._replace(status="retired", reason="another skill has its name"))
+
     def write(self, path: str, content: bytes | None) -> None:
         """Store any other file; None deletes it."""
         self._files[path] = content

@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import NoReturn
 
 from memrepo.errors import ConflictError, InputError
-from memrepo.memory import LIVE, Memory
+from memrepo.memory import LIVE, Memory, fingerprint
 from memrepo.store import changes, history, layout
 from memrepo.store.changes import Change
 from memrepo.store.git import FileChange
@@ -26,6 +26,8 @@ def undo(tx: Transaction, id: str) -> str:
     exact: list[FileChange] = []
     results: list[tuple[Change, Memory | None]] = []
     for change in done.memories:
+        if survivor := _removed_survivor(tx, change):
+            _refuse(tx, id, survivor.id, memory=survivor)
         own = [files.pop(path) for path in {side.path for side in (change.before, change.after) if side} & files.keys()]
         is_untouched = all(tx.index.blob(file.path) == file.new for file in own)
         if is_untouched and (change.after or not tx.index.find(change.memory.id)):
@@ -50,6 +52,15 @@ def undo(tx: Transaction, id: str) -> str:
 
 def _is_derived(path: str) -> bool:
     return layout.split_realm(path)[1] in layout.VIEWS or path.startswith(f"{layout.USAGE_FOLDER}/")
+
+
+def _removed_survivor(tx: Transaction, change: Change) -> Memory | None:
+    """What this was merged into, if that was removed since. Unmerging would bring its words back."""
+    survivor = tx.index.find(change.memory.replaced_by) if change.before and change.before.live else None
+    if not survivor or survivor.status != "removed":
+        return None
+    is_copy = change.memory.id in survivor.merged or fingerprint(change.memory.text) == fingerprint(survivor.text)
+    return survivor if is_copy else None
 
 
 def _holds_up_a_project(tx: Transaction, file: FileChange, undone: list[FileChange]) -> bool:
@@ -80,7 +91,7 @@ def _reverse(tx: Transaction, commit: str, change: Change) -> list[tuple[Change,
         current = getattr(now, name)
         if current == new or (name == "status" and (current, new) == ("active", "pending")):
             restored[name] = old
-        elif current != old and not (name == "status" and old in LIVE and new in LIVE):
+        elif current != old and name != "date" and not (name == "status" and old in LIVE and new in LIVE):
             _refuse(tx, commit, now.id, memory=now)
     return [(change, tx.put(now._replace(**restored)))] if restored else []
 

@@ -61,9 +61,10 @@ class Writes:
         return _told("Updated", self._repo.add(text, old.type, realm=old.realm, cwd=self._caller.cwd, origin=origin))
 
     def remove(self, memory: Memory) -> str:
-        if _is_guarded(memory) and memory.live and not self._may("remove", memory):
-            proposal = self._repo.propose_removal(memory.id, _UNBACKED)
-            return f"{memory.id} stays until the user approves {proposal.id} in `memrepo review`."
+        guarded = next(filter(_is_guarded, self._repo.removed_with(memory)), None)
+        if guarded and guarded.live and not self._may("remove", guarded):
+            proposal = self._repo.propose_removal(guarded.id, _UNBACKED)
+            return f"{guarded.id} stays until the user approves {proposal.id} in `memrepo review`."
         return f"Removed {self._repo.remove(memory.id, 'removed through an agent').id}; restore brings it back."
 
     def restore(self, memory: Memory) -> str:

@@ -6,15 +6,15 @@ import json
 import os
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from memrepo.errors import InputError, StoreError
-from memrepo.memory import MAX_TEXT_CHARS, TYPES, Memory, clean, new_id
-from memrepo.store import history, layout
+from memrepo.errors import InputError, NotFoundError, StoreError
+from memrepo.memory import MAX_TEXT_CHARS, TYPES, Memory, clean, fingerprint, new_id
+from memrepo.store import history
 from memrepo.store.changes import parse_all
-from memrepo.store.git import Git
 from memrepo.store.purge import traces
-from memrepo.store.purge.scan import Found, all_versions, scan
+from memrepo.store.purge.scan import Found, scan
 from memrepo.store.purge.target import SHORTEST, Target
 from memrepo.store.transaction import Transaction, move_head, require_idle
+from memrepo.store.versions import past_versions, renamed_from, versions_of
 
 if TYPE_CHECKING:
     from memrepo.store.repository import Store
@@ -25,9 +25,9 @@ PURGE, PURGED, SCRUBBED = "Purge", "Purged", "Scrubbed"  # trailers: its own mar
 class Purge(NamedTuple):
     """By ids alone: this is printed, and perhaps logged."""
 
-    destroyed: list[str]
+    destroyed: list[str]  # some may be in history alone
     scrubbed: list[str]  # memories, recaps and skills that stay, with a gap
-    spared: list[str]  # other memories that say the same or more
+    spared: list[str]  # other memories that say the same or more, or once did
     versions: int  # of files, in all of history
     messages: int  # of commits
     out_of_reach: list[str]
@@ -42,8 +42,14 @@ def of_string(string: str) -> Target:
     return Target(string)
 
 
-def of_memory(tx: Transaction, memory: Memory) -> Target:
+def of_memory(tx: Transaction, id: str) -> Target:
     """With its copies, what it was merged from or into, and the skills that repeat it."""
+    try:
+        memory = tx.index.get(id)
+    except NotFoundError:
+        if not (undone := versions_of(tx.store.git, {id.strip().lower()})):
+            raise
+        memory = undone[-1]
     family: dict[str, Memory] = {}
     waiting = [memory]
     while waiting:
@@ -57,17 +63,22 @@ def of_memory(tx: Transaction, memory: Memory) -> Target:
             waiting += (twin for twin in tx.index.with_text(member.text) if twin.project == member.project)
     skills = tx.index.select("type = 'skill'") if memory.type in TYPES else []
     family.update({skill.id: skill for skill in skills if family.keys() & skill.merged})
-    return Target(versions=list(dict.fromkeys([*family.values(), *versions_of(tx.store.git, set(family))])))
+    return Target(versions=list(dict.fromkeys([*family.values(), *_through_history(tx, set(family))])))
 
 
-def versions_of(git: Git, ids: set[str], tip: str = "--all") -> list[Memory]:
-    # A file that was named by hand is known only by the id inside.
-    candidates = [
-        (path, blob)
-        for path, blob in all_versions(git, tip)
-        if (lineage := layout.lineage(path)) in ids or layout.id_for(lineage) != lineage
-    ]
-    return [version for version in parse_all(git, candidates) if version.id in ids]
+def _through_history(tx: Transaction, ids: set[str]) -> list[Memory]:
+    """Every version of these, and of the copies and earlier names that only history still has."""
+    git, index = tx.store.git, tx.index
+    deleted = [memory for memory in past_versions(git, index) if not index.find(memory.id)]
+    while True:
+        versions = versions_of(git, ids)
+        said = {fingerprint(version.text) for version in versions}
+        kin = {memory.id for memory in deleted if fingerprint(memory.text) in said}
+        for version in {version.id: version for version in versions}.values():
+            kin.update(old.id for old in renamed_from(git, index, version) if not index.find(old.id))
+        if kin <= ids:
+            return versions
+        ids = ids | kin
 
 
 def purge(tx: Transaction, target: Target, *, dry_run: bool) -> Purge:
@@ -78,7 +89,7 @@ def purge(tx: Transaction, target: Target, *, dry_run: bool) -> Purge:
     report = Purge(
         sorted(target.ids),
         sorted({memory.id for memory in parse_all(store.git, found.contents)}),
-        [] if target.string else sorted(memory.id for memory in tx.index.select("1") if target.spares(memory)),
+        sorted(found.spared),
         len(found.doomed),
         sum(target.scrub_message(message) != message for message in messages),
         _out_of_reach(store, target, found),

@@ -12,6 +12,7 @@ from memrepo.store import layout
 from memrepo.store.frontmatter import parse_file
 from memrepo.store.git import Git
 from memrepo.store.purge.target import Target
+from memrepo.store.versions import all_versions
 
 
 class Found(NamedTuple):
@@ -19,18 +20,12 @@ class Found(NamedTuple):
     contents: dict[tuple[str, str], bytes]  # by path and blob
     doomed: set[str]  # the blobs that must not survive
     sessions: set[str]  # those that it came from
-
-
-def all_versions(git: Git, tip: str = "--all") -> list[tuple[str, str]]:
-    """Each path with each blob that it ever held."""
-    raw = git.run("log", tip, "-m", "--root", "--raw", "-z", "--no-renames", "--no-abbrev", "--format=").split(b"\0")
-    changes = ((header.split(), path) for header, path in zip(raw[::2], raw[1::2], strict=False))
-    return sorted({(path.decode(errors="replace"), new[3].decode()) for new, path in changes if new[1][:2] == b"10"})
+    spared: set[str]  # the other memories that say it, or once did
 
 
 def scan(git: Git, target: Target) -> Found:
-    versions = all_versions(git)
-    found = Found({}, {}, set(), {memory.session for memory in target.versions})
+    versions = all_versions(git) if target.string or target.versions else []
+    found = Found({}, {}, set(), {memory.session for memory in target.versions}, set())
     misnamed: dict[str, str] = {}  # lineage to id, where a file is named for the string
     kept = set()
     for (path, blob), content in zip(versions, git.blobs(blob for _, blob in versions), strict=True):
@@ -44,6 +39,8 @@ def scan(git: Git, target: Target) -> Found:
                     misnamed[layout.lineage(path)] = memory.id
         else:
             kept.add(blob)
+            if target.is_in(content.decode(errors="replace")) and (memory := _parsed(path, content)):
+                found.spared.update([memory.id] * target.spares(memory))
             continue
         found.doomed.add(blob)
     found.doomed.difference_update(kept)

@@ -20,6 +20,7 @@ from memrepo.triggers import triggers_of
 SHORTEST = 4
 
 _TEXTS = ("text", "key", "topic", "quote", "title", "description", "reason", "extra")
+_BETWEEN_WORDS = r"(?:(?:\s|⏎|\\[nrt])+|-)"  # a key has dashes
 _LISTED = re.compile(r"- (\S+) \((\w+)\): ")
 _TOKEN = re.compile(r"(?=[\w-]{0,60}\d)[A-Za-z0-9][\w-]{5,}", re.ASCII)
 _FIXED_LINE = re.compile(
@@ -40,7 +41,7 @@ class Target:
             ::-1
         ]
         spellings = [
-            r"(?:\s|⏎|\\[nrt])+".join(map(re.escape, spelling.split()))
+            _BETWEEN_WORDS.join(map(re.escape, spelling.split()))
             for needle in self._needles
             for spelling in {needle, json.dumps(needle)[1:-1], json.dumps(needle, ensure_ascii=False)[1:-1]}
         ]

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from typing import NamedTuple
 
 from memrepo.errors import StoreError, SyncError
@@ -16,7 +16,7 @@ from memrepo.store.sync.joining import join_projects
 from memrepo.store.sync.remote import Remote
 from memrepo.store.transaction import Transaction, move_head, require_idle, spare_edits
 
-Settle = Callable[[Transaction, Sequence[Memory]], object]
+Settle = Callable[[Transaction, merge.Merged], object]
 
 _ATTEMPTS = 5  # another machine may push between our fetch and our push
 _SYNCED = "synced"  # in local state: the remote's tip when HEAD last held all of it
@@ -107,7 +107,7 @@ def _merge(store: Store, theirs: str, settle: Settle, *, may_delete: bool) -> me
     sections = {"Received": merged.arrived, "For review": merged.for_review}
     tx.commit("sync", "merge another machine's memory", sections, merging=theirs)
     join_projects(tx)
-    settle(tx, merged.arrived)
+    settle(tx, merged)
     return merged
 
 

@@ -6,7 +6,6 @@ from itertools import combinations
 
 from memrepo.store import layout, projects
 from memrepo.store.identity import Identity, joined, render_identity
-from memrepo.store.sync.merge import put_or_retire
 from memrepo.store.transaction import Transaction
 
 
@@ -18,10 +17,7 @@ def join_projects(tx: Transaction) -> None:
         if not pair:
             return
         kept, folded = pair
-        for path in tx.index.files_under(f"projects/{folded}"):
-            if memory := tx.index.at(path):
-                put_or_retire(tx, memory._replace(project=kept))
-        tx.write(layout.realm_path(folded, layout.IDENTITY_FILE), None)
+        projects.fold(tx, folded, kept)
         tx.write(layout.realm_path(kept, layout.IDENTITY_FILE), render_identity(joined(known[kept], known[folded])))
         tx.commit("project", f"join {folded} to {kept}")
 

@@ -2,20 +2,21 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from contextlib import suppress
 from typing import Any, NamedTuple
 
-from memrepo.errors import ConflictError, InputError
+from memrepo.errors import InputError
 from memrepo.memory import Memory, headline
 from memrepo.store import layout, usage
 from memrepo.store.changes import Change, of_files
-from memrepo.store.git import FileChange, Git
+from memrepo.store.git import NO_FILE, FileChange, Git
 from memrepo.store.identity import joined, parse_identity, render_identity
 from memrepo.store.transaction import Transaction
 
 _OURS_ALONE = (layout.FORMAT_FILE, ".gitignore", ".gitattributes")  # they configure git or memrepo
 _STANDING = ("status", "reason", "replaced_by")
-_WORDING = ("text", "triggers", "key", "trust", "quote", "title", "description")
+_WORDING = ("text", "triggers", "key", "trust", "quote", "title", "description", "date")
 _FIRMEST_LAST = ("review", "pending", "active", "retired", "removed")
 _BOTH_EDITED = "two machines edited {} at once; approve this version to replace it, or reject this one"
 
@@ -24,16 +25,15 @@ class Merged(NamedTuple):
     arrived: list[Memory]  # as the other side left them
     for_review: list[Memory]
     warnings: list[str]
+    sides: tuple[Sequence[Change], Sequence[Change]] = ((), ())  # what they changed, and what we did
 
 
 def unwelcome(git: Git, ours: str, theirs: str) -> dict[str, bool]:
     """Their files that can't be taken as they are, each with whether its content can: it is only executable."""
-    raw = git.run("diff-tree", "-r", "-z", "--no-renames", ours, theirs).decode(errors="replace").split("\0")
     found = {}
-    for header, path in zip(raw[::2], raw[1::2], strict=False):
-        mode = header.split()[1]
-        fits = path not in _OURS_ALONE and (mode == "000000" or (layout.belongs(path) and layout.is_portable(path)))
-        if not fits or mode not in ("100644", "000000"):
+    for (path, _, _), mode in git.changes_with_modes(ours, theirs):
+        fits = path not in _OURS_ALONE and (mode == NO_FILE or (layout.belongs(path) and layout.is_portable(path)))
+        if not fits or mode not in ("100644", NO_FILE):
             found[path] = fits and mode == "100755"
     return found
 
@@ -62,7 +62,7 @@ def merge(tx: Transaction, base: str, theirs: str, *, may_delete: bool) -> Merge
     for change in disputed:
         merging.settle(change, own.get(change.memory.id))
     merging.keep_identities(mine)
-    return merging.result
+    return merging.result._replace(sides=(changes, list(own.values())))
 
 
 class _Merging:
@@ -101,7 +101,7 @@ class _Merging:
         elif here and there:
             merged = _merged(before, here, there)
             if merged != here:
-                put_or_retire(self._tx, merged)
+                self._tx.put_or_retire(merged)
             if here.text not in (merged.text, before and before.text):
                 copy = here._replace(id=tx.new_id(), status=merged.status, pinned=merged.pinned, project=merged.project)
                 self._hold(copy, _BOTH_EDITED.format(merged.id), merged)
@@ -120,7 +120,7 @@ class _Merging:
         """In review if it would be live. A recap has no review, so both stay."""
         if memory.live and memory.type != "recap":
             memory = memory._replace(status="review", reason=reason, retires=(rival.id,) if rival else ())
-        if (held := put_or_retire(self._tx, memory._replace(path=""))).status == "review":
+        if (held := self._tx.put_or_retire(memory._replace(path=""))).status == "review":
             self.result.for_review.append(held)
 
     def _combined(self, path: str, theirs: bytes, own_blob: str) -> bytes:
@@ -153,11 +153,3 @@ def _merged(before: Memory | None, here: Memory, there: Memory) -> Memory:
     values["merged"] = tuple(dict.fromkeys((*there.merged, *here.merged)))
     values["pinned"] = values["pinned"] if before else here.pinned or there.pinned
     return Memory(**values)
-
-
-def put_or_retire(tx: Transaction, memory: Memory) -> Memory:
-    """A skill whose name is taken is kept, as retired."""
-    try:
-        return tx.put(memory)
-    except ConflictError:
-        return tx.put(memory._replace(status="retired", reason="another skill has its name"))

@@ -95,9 +95,13 @@ class Remote:
             return run_program([executable(), *arguments], self._git.root, variables, timeout=seconds).decode()
         except ProgramFailed as error:
             cause = headline(redact(error.cause.replace(self.url, self.shown)), 240)
+            remedy = (
+                "A memory repo uses SHA-1; make the remote with `git init --bare --object-format=sha1`"
+                if re.search("hash algorithm|mismatched algorithms", error.cause)
+                else "Check the address, and that plain git reaches it without asking for a password"
+            )
             raise SyncError(
-                f"git {arguments[0]} failed for {self.shown}: {cause}; nothing here was lost. "
-                "Check the address, and that plain git reaches it without asking for a password"
+                f"git {arguments[0]} failed for {self.shown}: {cause}; nothing here was lost. {remedy}"
             ) from None
 
 
