@@ -76,7 +76,7 @@ class Learning(Base):
     def tend(
         self, paths: Paths | None = None, *, ended: Paths = (), model: Model | None = None, wait: bool = False
     ) -> Tended:
-        """Do the background work that is due, within its limits. A configured model wins over a lent `model`.
+        """Do the background work that is due, within its limits. `model` is one that a host lends.
 
         `ended` are logs that need not sit idle first. If another process is learning, this does nothing, or `wait`s.
         """
@@ -90,10 +90,14 @@ class Learning(Base):
             with self.store.write():
                 pass
         try:
-            with self._job(False, None if self.settings.base_url else model, None, _TURN_SECONDS * wait) as job:
+            with self._job(False, self.unless_configured(model), None, _TURN_SECONDS * wait) as job:
                 return schedule.tend(job, logs, finished) if self.store.exists else schedule.Tended([], None)
         except Busy:
             return schedule.Tended([], schedule.SOON)
+
+    def unless_configured(self, lent: Model | None) -> Model | None:
+        """A configured model wins over a lent one."""
+        return None if self.settings.base_url else lent
 
     def _logs(self, paths: Paths) -> list[Path]:
         from memrepo.sessions.find import default_log_folders, find_logs

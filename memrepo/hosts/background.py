@@ -45,7 +45,7 @@ class Background:
 
     def _learn(self, phase: str) -> None:
         with recording_failure(self._repo, "learning"):
-            model = None if self._repo.settings.base_url else self._model
+            model = self._repo.unless_configured(self._model)
             if phase != "consolidate" and (not self._folder or self._folder.is_dir()):
                 self._repo.extract(self._folder or (), model=model)
             if phase != "extract":

@@ -175,11 +175,6 @@ class Git:
     def text(self, *arguments: str, check: bool = True) -> str:
         return self.run(*arguments, check=check).decode(errors="replace").strip()
 
-    @staticmethod
-    def quoted(path: str) -> str:
-        """As fast-import reads a path."""
-        return '"{}"'.format(path.replace("\\", "\\\\").replace('"', '\\"').replace("\n", "\\n"))
-
     def branch(self) -> str:
         """The ref that HEAD names; empty when it is detached."""
         named = self._named_in_head_file()

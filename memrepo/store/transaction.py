@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING
 from memrepo.errors import ConflictError, StoreError
 from memrepo.memory import USER, Memory, clean, new_id
 from memrepo.rendering import render
-from memrepo.store import history, indexing, layout, views, worktree
+from memrepo.store import fast_import, history, indexing, layout, views, worktree
 from memrepo.store.database import atomic
 from memrepo.store.frontmatter import render_file
 from memrepo.store.git import AUTHOR_EMAIL, AUTHOR_NAME, FileChange, blob_id, native
@@ -258,23 +258,9 @@ def _blob(content: bytes | None) -> str:
 def _write_objects(
     store: Store, parent: str, merging: str, files: Mapping[str, bytes | None], message: str, now: int
 ) -> str:
-    """One synced pack, however many files. Only the trees above them are touched, and no ref."""
-
-    def data(content: bytes) -> bytes:
-        return b"data %d\n%s\n" % (len(content), content)
-
-    committer = f"{AUTHOR_NAME} <{AUTHOR_EMAIL}> {now} {time.strftime('%z')}"
-    stream = [
-        f"commit refs/memrepo/new\nmark :1\ncommitter {committer}\n".encode(),
-        data(message.encode()),
-    ]
-    stream.append(f"from {parent}\n".encode() if parent else b"")
-    stream.append(f"merge {merging}\n".encode() if merging else b"")
-    for path, content in files.items():
-        quoted = store.git.quoted(path).encode()
-        stream.append(b"D %s\n" % quoted if content is None else b"M 644 inline %s\n%s" % (quoted, data(content)))
-    stream.append(b"\nget-mark :1\nreset refs/memrepo/new\n\ndone\n")
-    return store.git.run("fast-import", "--quiet", "--done", stdin=b"".join(stream)).decode().strip()
+    author = f"{AUTHOR_NAME} <{AUTHOR_EMAIL}> {now} {time.strftime('%z')}"
+    parents = [commit for commit in (parent, merging) if commit]
+    return fast_import.write(store.git, [fast_import.commit(":1", author, author, message, parents, files)], ":1")
 
 
 def _pack(store: Store) -> None:

@@ -10,6 +10,7 @@ import shutil
 import sys
 from typing import TYPE_CHECKING, Any
 
+from memrepo.store import fast_import
 from memrepo.store.git import Git, blob_id, run_program
 from memrepo.store.purge.target import Target
 
@@ -32,7 +33,7 @@ def rewritten_refs(store: Store, target: Target, found: Found, refs: dict[str, s
     scratch.variables["GIT_OBJECT_DIRECTORY"] = str(store.git.folder / "objects")
     creations = "".join(f"create {ref} {commit}\n" for ref, commit in refs.items())
     scratch.run("update-ref", "--stdin", stdin=creations.encode())
-    blobs = (b"blob\ndata %d\n%s\n" % (len(content), content) for content in found.contents.values())
+    blobs = (b"blob\n" + fast_import.data(content) for content in found.contents.values())
     store.git.run("fast-import", "--quiet", stdin=b"".join(blobs))
     plan = {
         "target": target.to_json(),

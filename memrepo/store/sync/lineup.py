@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import NamedTuple
 
-from memrepo.store import history
+from memrepo.store import fast_import, history
 from memrepo.store.git import Git
 from memrepo.store.purge import PURGE
 
@@ -67,17 +67,9 @@ def graft(git: Git, stale: History, clean: History) -> str:
     for number, commit in enumerate(stale.values(), 1):
         if commit.id in names or commit.id in clean or names.keys().isdisjoint(commit.parents):
             continue
-        first, *others = (names.get(parent, parent) for parent in commit.parents)
-        message = commit.message.encode(errors="surrogateescape")
-        header = f"commit refs/memrepo/new\nmark :{number}\nauthor {commit.author}\ncommitter {commit.committer}\n"
-        body = f"data {len(message)}\n{commit.message}\nfrom {first}\n" + "".join(f"merge {each}\n" for each in others)
-        files = git.changes(commit.parents[0], commit.id)
-        lines = (f"M 644 {new} {git.quoted(path)}\n" if new else f"D {git.quoted(path)}\n" for path, _, new in files)
-        stream.append(f"{header}{body}{''.join(lines)}\n")
-        names[commit.id] = f":{number}"
+        parents = [names.get(parent, parent) for parent in commit.parents]
+        files = {path: new or None for path, _, new in git.changes(commit.parents[0], commit.id)}
+        names[commit.id] = mark = f":{number}"
+        stream.append(fast_import.commit(mark, commit.author, commit.committer, commit.message, parents, files))
     tip = names.get(tip := next(reversed(stale)), tip)
-    if not tip.startswith(":"):
-        return tip
-    stream.append(f"get-mark {tip}\nreset refs/memrepo/new\n\ndone\n")
-    script = "".join(stream).encode(errors="surrogateescape")
-    return git.run("fast-import", "--quiet", "--done", stdin=script).decode().strip()
+    return fast_import.write(git, stream, tip) if tip.startswith(":") else tip
