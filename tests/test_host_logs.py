@@ -73,6 +73,39 @@ def test_a_forks_copy_of_its_parent_is_skipped(tmp_path):
     assert (open_log(fork).id, read(fork)) == ("fork", [("user", "Go on.")])
 
 
+def asked(text, turn, stamp=None):
+    """`--fork-session` restamps every row that it copies with the fork's session and its first prompt."""
+    return said(text, promptId=stamp or turn, turnPromptId=turn)
+
+
+DONE = {"type": "assistant", "message": {"content": "Done."}}
+COPY = [asked(RULE, "old", "p1"), *used("Bash", {"command": "ls"}, "a.py"), DONE]
+
+
+@pytest.mark.parametrize(
+    ("copy", "own"),
+    [
+        (COPY, [asked("Go on.", "p1")]),
+        ([*COPY, asked("Never answered.", "older", "p1")], [asked("Go on.", "p1")]),
+        (COPY, [said("<command-args>Go on.</command-args>", promptId="p1"), asked("<a-b>x</a-b>", "p2")]),
+        ([said(RULE, promptId="p1"), DONE], [asked("Go on.", "p1")]),  # the parent is from an older release
+        ([], [said("Go on.", promptId="p1")]),
+        ([], [asked("Go on.", "carried on", "p1"), {"type": "api-request"}]),
+    ],
+)
+def test_a_restamped_copy_is_skipped_and_a_sessions_own_turns_never_are(tmp_path, copy, own):
+    log = claude_log(tmp_path / "s.jsonl", tmp_path, copy, own, DONE, asked("More.", "other", "p3"), DONE)
+    assert [text for _, text in read(log)] == ["Go on.", "Done.", "More.", "Done."]
+
+
+def test_a_fork_doesnt_bring_back_what_was_purged(repo, project, tmp_path):
+    repo.run(claude_log(tmp_path / "parent.jsonl", project, asked(RULE, "old"), DONE))
+    repo.purge(repo.list()[0].id)
+    repo.run(claude_log(tmp_path / "fork.jsonl", project, COPY))
+    repo.run(claude_log(tmp_path / "fork.jsonl", project, COPY, asked("Always sign commits here.", "p1"), DONE))
+    assert texts(repo.list()) == ["Always sign commits here."]
+
+
 def test_a_fix_is_learned_from_claude_code_but_a_refused_call_is_no_failure(repo, project, tmp_path):
     log = claude_log(
         tmp_path / "s.jsonl",
@@ -148,6 +181,16 @@ def test_a_codex_fork_starts_after_its_copy(tmp_path):
     copy = [("session_meta", {"id": "parent"}), event("task_started", started_at=1_700_000_000), OLD]
     own = [event("task_started", started_at=2**33), event("user_message", message="Go on.")]
     assert read(codex_log(tmp_path / "r.jsonl", tmp_path, *copy, *own, forked_from_id="parent")) == [("user", "Go on.")]
+
+
+def test_what_is_said_after_a_codex_rewind_is_learned(repo, project, tmp_path):
+    name, rewind = "rollout-2027-01-04T14-37-42-thread-1", "01a2e122-872b-7c52-a074-52d83120097b"
+    repo.run(codex_log(tmp_path / "logs" / f"{name}.jsonl", project, event("user_message", message="Hello."), OLD))
+    later = event("user_message", message="Always sign commits here.")
+    codex_log(tmp_path / "logs" / f"{name}_{rewind}.jsonl", project, later, history_base={"thread_id": "thread-1"})
+    repo.run(tmp_path / "logs")
+    assert texts(repo.list()) == ["Always sign commits here.", RULE]
+    assert repo.run(tmp_path / "logs") == []
 
 
 def test_a_setting_after_the_program_is_a_fix(repo, project, tmp_path):

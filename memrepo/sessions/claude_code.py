@@ -50,15 +50,37 @@ def open_log(path: Path, first: Row) -> Transcript | None:
 
 def _events(path: Path, time: float, only: str, is_subagent: bool) -> Iterator[Event]:
     calls: dict[str, Row] = {}
-    position = 0
-    for row in read_rows(path):
+    position, copied = 0, 0 if is_subagent else _copied_rows(path)
+    for number, row in enumerate(read_rows(path)):
         # Version 1 mixes subagents' rows into the main file.
         if bool(row.get("isSidechain")) != is_subagent or "forkedFrom" in row or only not in ("", row.get("sessionId")):
             continue
         time = time_at(row, "timestamp") or time
         for event in _of_row(row, calls):
-            position += 1
-            yield placed(event, position, time, is_subagent=is_subagent)
+            position += 1  # also in a copy, so that no position depends on where that is found to end
+            if number >= copied:
+                yield placed(event, position, time, is_subagent=is_subagent)
+
+
+def _copied_rows(path: Path) -> int:
+    """How many rows `--fork-session` copied from the parent.
+
+    It gives them the fork's session id, and the `promptId` of its first prompt. A turn's opening row keeps its true
+    prompt in `turnPromptId`. So replies that come before that prompt, or under another's turn, are the parent's.
+    """
+    first, end, is_copy = "", 0, False
+    for number, row in enumerate(read_rows(path), 1):
+        prompt, turn = text_at(row, "promptId"), text_at(row, "turnPromptId")
+        first = first or prompt
+        if turn and turn == first:
+            return end
+        if prompt not in ("", first) or row.get("type") == "api-request":  # a request is never copied
+            break
+        is_copy = is_copy or bool(turn and prompt)
+        is_result = any(block.get("type") == "tool_result" for block in blocks_at(object_at(row, "message"), "content"))
+        if row.get("type") == "assistant" or (end and (turn or is_result)):
+            end = number
+    return end if is_copy else 0
 
 
 def _of_row(row: Row, calls: dict[str, Row]) -> Iterator[Event]:

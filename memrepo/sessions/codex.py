@@ -19,6 +19,7 @@ HOST = "codex"
 _BURST_SECONDS = 1.0
 _SHELLS = ("exec_command", "shell", "shell_command", "local_shell")
 _SCRIPT_FLAGS = ("-c", "-lc", "-command", "/c")
+_REWIND = re.compile(r"_[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}(?=\.jsonl)")
 _EXIT = re.compile(r"^(?:Process exited with code|Exit code:) (-?\d{1,9})$", re.MULTILINE)
 
 
@@ -36,6 +37,8 @@ def open_log(path: Path, first: Row) -> Transcript | None:
     meta = object_at(first, "payload")
     if not (session := text_at(meta, "id")):
         raise LogError(f"{path} has no session id in its first line. Restore it from a backup.")
+    if rewind := _REWIND.search(path.name):  # the thread goes on in this file, whose positions start anew
+        session += rewind[0]
     started = time_at(meta, "timestamp") or time_at(first, "timestamp") or path.stat().st_mtime
     events = partial(_events, path, meta, started)
     return Transcript(HOST, session, text_at(meta, "cwd"), started, _is_subagent(meta), path, events)
