@@ -62,7 +62,7 @@ class Hook:
             return self._recall(prompt=prompt) if (prompt := typed(self._text("prompt"))) else ""
         elif name in _CALLS and not is_own_tool(tool := self._text("tool_name")):
             arguments, response = self._event.get("tool_input"), self._event.get("tool_response")
-            failed = name == "PostToolUseFailure" or bool(isinstance(response, dict) and response.get("exit_code"))
+            failed = name == "PostToolUseFailure"  # Codex sends a command's output alone, with no exit code
             output = "\n".join([self._text("error"), *_texts_in(response)]).strip()
             arguments = arguments if isinstance(arguments, dict) else {"command": self._text("tool_input")}
             return self._recall(tool=tool, args=arguments, output=output, failed=failed)
