@@ -48,9 +48,9 @@ _CODEX_LISTS = ("rollout_summary_files", "keywords")
 
 def read_dsh_memory(root: Path) -> Source:
     text = read_text(path := root.parent / "storages" / "dsh_memory.json")
-    if text and not parse_arguments(text):
+    if not (stored := parse_arguments(text)) and text:
         raise InputError(f"{path} is not a JSON object, so nothing was imported; restore it, or move it away")
-    state = object_at(object_at(object_at(parse_arguments(text), "tables"), "state"), "main")
+    state = object_at(object_at(object_at(stored, "tables"), "state"), "main")
     source = _Folder(root, "dsh", state).read()
     for session in (processed := object_at(state, "processed")):
         if (record := object_at(processed, session)).get("status") in ("done", "noop") or record.get("lastSeq"):

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
 
-from memrepo.sessions.lines import Row, blocks_at, object_at, read_rows, text_at, time_at
+from memrepo.sessions.lines import Row, blocks_at, content_of, object_at, read_rows, text_at, texts_at, time_at
 from memrepo.sessions.own_tools import is_own_tool
 from memrepo.sessions.transcript import Event, Transcript
 from memrepo.sessions.typed import placed, typed
@@ -87,10 +87,10 @@ def _of_row(row: Row, calls: dict[str, Row]) -> Iterator[Event]:
     kind, message, attachment = row.get("type"), object_at(row, "message"), object_at(row, "attachment")
     blocks = blocks_at(message, "content")
     if kind == "attachment" and (attachment.get("type"), attachment.get("commandMode")) == ("queued_command", "prompt"):
-        yield from _said(attachment, blocks_at(attachment, "prompt"))
+        yield from _said(attachment, texts_at(attachment, "prompt"))
     elif kind == "assistant" and not row.get("isApiErrorMessage") and message.get("model") != "<synthetic>":
         calls.update((text_at(block, "id"), block) for block in blocks if block.get("type") == "tool_use")
-        if text := "\n".join(_texts(blocks)).strip():
+        if text := content_of(message).strip():
             yield Event(0, 0, "assistant", text)
     elif kind == "user":
         results = [block for block in blocks if block.get("type") == "tool_result"]
@@ -106,23 +106,19 @@ def _of_row(row: Row, calls: dict[str, Row]) -> Iterator[Event]:
                     reason := typed(event.text.partition("the user said:\n")[2].partition("\n\nNote: ")[0])
                 ):
                     yield Event(0, 0, "user", reason)
-        yield from () if results else _said(row, blocks)
+        yield from () if results else _said(row, texts_at(message, "content"))
 
 
-def _said(row: Row, blocks: list[Row]) -> Iterator[Event]:
+def _said(row: Row, texts: list[str]) -> Iterator[Event]:
     if row.get("isMeta") or row.get("isCompactSummary") or object_at(row, "origin").get("kind", "human") != "human":
         return
-    if text := "\n".join(filter(None, map(typed, _texts(blocks)))):
+    if text := "\n".join(filter(None, map(typed, texts))):
         yield Event(0, 0, "user", text)
 
 
 def _call(tool: str, arguments: Row, result: Row) -> Event:
-    text, failed = "\n".join(_texts(blocks_at(result, "content"))), result.get("is_error") is True
+    text, failed = content_of(result), result.get("is_error") is True
     ran = tool in _SHELLS and not text.startswith(_NO_OUTCOME) and not arguments.get("run_in_background")
     path = text_at(arguments, "file_path") or text_at(arguments, "notebook_path")
     edited = (path,) if path and tool in _EDITORS and not failed else ()
     return Event(0, 0, "call", text, tool, arguments, text_at(arguments, "command") if ran else "", edited, failed)
-
-
-def _texts(blocks: list[Row]) -> list[str]:
-    return [text_at(block, "text") for block in blocks if block.get("type") == "text"]

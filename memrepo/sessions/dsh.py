@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from memrepo.errors import LogError
-from memrepo.sessions.lines import Row, blocks_at, object_at, parse_arguments, read_rows, text_at
+from memrepo.sessions.lines import Row, blocks_at, content_of, object_at, parse_arguments, read_rows, text_at
 from memrepo.sessions.own_tools import is_own_tool
 from memrepo.sessions.transcript import Event, Transcript
 
@@ -104,10 +104,10 @@ def _event(row: Row, calls: dict[str, Row], *, subagent: bool) -> Event | None:
     if row.get("surfaceOp", "append") != "append":  # compaction's stand-in for rows that are still there
         return None
     if kind == "user/message" and object_at(data, "source").get("kind") == "user":
-        text = _text(data)
+        text = content_of(data)
         return Event(0, 0, "task" if subagent else "user", text) if text.strip() else None
     if kind == "assistant/message":
-        text = _text(object_at(data, "message"))
+        text = content_of(object_at(data, "message"))
         return Event(0, 0, "assistant", text) if text.strip() else None
     if kind == "tool/call":
         calls[text_at(data, "callId")] = data
@@ -128,7 +128,7 @@ def _result(message: Row) -> Row:
 
 
 def _call(tool: str, arguments: Row, result: Row) -> Event | None:
-    return live_call(tool, arguments, _text(result), result.get("isError") is True)
+    return live_call(tool, arguments, content_of(result), result.get("isError") is True)
 
 
 def live_call(tool: str, arguments: Row, text: str, is_error: bool) -> Event | None:
@@ -155,10 +155,6 @@ def _edited(tool: str, arguments: Row) -> tuple[str, ...]:
     elif tool == "str_replace_editor" and arguments.get("command") != "view":
         path = text_at(arguments, "path")
     return (path,) if path else ()
-
-
-def _text(message: Row) -> str:
-    return "\n".join(text_at(block, "text") for block in blocks_at(message, "content") if block.get("type") == "text")
 
 
 def _seconds(milliseconds: Any) -> float | None:

@@ -84,6 +84,15 @@ def blocks_at(row: Row, key: str) -> list[Row]:
     return [block for block in content if isinstance(block, dict)] if isinstance(content, list) else []
 
 
+def texts_at(row: Row, key: str) -> list[str]:
+    """A message's text blocks."""
+    return [text_at(block, "text") for block in blocks_at(row, key) if block.get("type") == "text"]
+
+
+def content_of(message: Row) -> str:
+    return "\n".join(texts_at(message, "content"))
+
+
 def time_at(row: Row, key: str) -> float | None:
     """An ISO 8601 time, in seconds since the epoch."""
     try:
