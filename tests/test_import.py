@@ -133,6 +133,56 @@ def test_a_codex_store(repo, project, tmp_path):
     assert holding(repo, "Raw detail.")
 
 
+def codex_v2(home, project):
+    summary = (
+        "v1\n\n## User preferences\n- Wants short answers.\n\n## What's in Memory\n"
+        f"### {project}\n#### 2027-01-04\n- rollout_summaries/t1.md — indentation in Go; thread_id=t1\n"
+    )
+    recaps = {f"rollout_summaries/{id}.md": f"thread_id: {id}\ncwd: {project}\n\n# Recap {id}" for id in ("t1", "t2")}
+    return files(home / ".codex" / "memories_v2", {"memory_summary.md": summary, **recaps})
+
+
+def test_codexs_newer_store_is_offered_and_its_index_is_no_fact(cli, repo, home, project):
+    store = codex_v2(home, project)
+    assert f"memrepo import codex {store}" in cli("install", "codex").out
+    repo.import_store("codex", store)
+    assert texts(repo.list()) == ["Wants short answers."]
+    assert [memory.status for memory in holding(repo, "indentation in Go")] == ["retired"]
+
+
+def test_codexs_home_stands_for_each_store_in_it(cli, repo, home, project):
+    codex = files(home / ".codex", {"skills/own/SKILL.md": "No memory."})
+    assert cli("import", "codex", codex).code == 1
+    codex_v2(home, project)
+    files(codex / "memories", {"MEMORY.md": "## User preferences\n- Use tabs."})
+    repo.import_store("codex", codex)
+    assert texts(repo.list()) == ["Use tabs.", "Wants short answers."]
+
+
+@pytest.mark.parametrize("name", ["memories", "memories_v2"])
+@pytest.mark.parametrize("is_moved", [False, True])
+def test_codexs_use_counts_come_along_while_it_runs(repo, home, project, monkeypatch, name, is_moved):
+    store, folder = codex_v2(home, project).rename(home / ".codex" / name), home if is_moved else home / ".codex"
+    monkeypatch.setenv("CODEX_SQLITE_HOME", str(home) * is_moved)
+    with closing(sqlite3.connect(folder / f"{name}_1.sqlite")) as db:
+        db.executescript(
+            """PRAGMA journal_mode = WAL; CREATE TABLE stage1_outputs (thread_id, usage_count, last_usage);
+            INSERT INTO stage1_outputs VALUES ('t1', 7, 1700000000), ('t2', NULL, NULL), ('gone', 3, 1);"""
+        )
+        before = snapshot(home)
+        repo.import_store("codex", store)
+        assert snapshot(home) == before
+    uses = {recap.session: repo.store.state.use(recap.id)[:2] for recap in repo.list(type="recap")}
+    assert uses == {"t1": (7, 1_700_000_000), "t2": (0, 0)}
+
+
+def test_a_damaged_codex_database_costs_only_the_use_counts(repo, home, project):
+    store = codex_v2(home, project)
+    files(store.parent, {"memories_v2_1.sqlite": "not a database"})
+    (warning,) = repo.import_store("codex", store).warnings
+    assert "memories_v2_1.sqlite" in warning and len(repo.list(type="recap")) == 2
+
+
 def test_claude_codes_memory_folders(repo, project, home, tmp_path):
     def note(type, text):
         return f"---\nname: A note\ndescription: About: things\nmetadata:\n  type: {type}\n---\n\n{text}\n"

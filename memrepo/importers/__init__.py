@@ -6,6 +6,7 @@ import os
 from pathlib import Path
 
 KINDS = ("dsh-memory", "dsh-memory-layer", "codex", "claude-code")
+CODEX_STORES = ("memories", "memories_v2")  # in its home; each has its database there too, as NAME_1.sqlite
 
 
 def stores_of(host: str) -> list[tuple[str, Path]]:
@@ -18,7 +19,7 @@ def stores_of(host: str) -> list[tuple[str, Path]]:
             ("dsh-memory", dsh.home() / "memories", "*.md"),
             ("dsh-memory-layer", layer / "biomemory.db", "*"),
         ],
-        codex.HOST: [("codex", codex.home() / "memories", "*.md")],
+        codex.HOST: [("codex", codex.home() / name, "*.md") for name in CODEX_STORES],
         claude_code.HOST: [("claude-code", claude_code.home() / "projects", "*/memory/*.md")],
     }
     return [(kind, path) for kind, path, sign in candidates[host] if path.is_file() or any(path.glob(sign))]

@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
+import os
 import re
 from collections.abc import Iterable
 from pathlib import Path, PureWindowsPath
 from typing import Any
 
 from memrepo.errors import InputError
+from memrepo.importers import CODEX_STORES
 from memrepo.importers.handbook import Entry, entries
 from memrepo.importers.source import (
     PERSONAL,
@@ -17,6 +19,7 @@ from memrepo.importers.source import (
     front_matter,
     notes_in,
     number,
+    read_database,
     read_text,
     seconds_of,
 )
@@ -28,7 +31,7 @@ from memrepo.store import layout
 from memrepo.store.frontmatter import MAX_FILE_BYTES
 from memrepo.store.state import Use
 
-_SIGNS = ("MEMORY.md", "memory_summary.md", "raw_memories.md", "rollout_summaries", "extensions", "skills")
+_SIGNS = ("MEMORY.md", "memory_summary.md", "raw_memories.md", "rollout_summaries", "extensions")
 _MERGED = "its store had already merged it into the handbook"
 _RECAP_HEADER = re.compile(
     r"<!--(.*?)-->|((?:(?:thread_id|updated_at|rollout_path|cwd|git_branch):.*?(?:\n|\Z))+)", re.S
@@ -43,6 +46,7 @@ _RAW_FIELD = re.compile(r"^(?:description|cwd|keywords|task\w*|updated_at|rollou
 _FOLDER = re.compile(r"(?:cwd=|[(（`]|\s|^)((?:~?/|[A-Za-z]:[\\/])[^)）`;\n]+)")
 _CITED = re.compile(r"rollout_summaries/([\w.-]+\.md)")
 _ABOUT_THE_USER = re.compile(r"(?:the )?user\b|用户(?:的|喜欢|偏好|习惯|希望)", re.IGNORECASE)
+_INDEX = re.compile(r"what['’]s in memory", re.IGNORECASE)  # a summary's pointers to other files
 _CODEX_LISTS = ("rollout_summary_files", "keywords")
 
 
@@ -51,7 +55,13 @@ def read_dsh_memory(root: Path) -> Source:
     if not (stored := parse_arguments(text)) and text:
         raise InputError(f"{path} is not a JSON object, so nothing was imported; restore it, or move it away")
     state = object_at(object_at(object_at(stored, "tables"), "state"), "main")
-    source = _Folder(root, "dsh", state).read()
+    usage = object_at(state, "usage")
+    uses = {
+        name: Use(number(used.get("count")), number(used.get("lastAt")) / 1000)
+        for name in usage
+        if (used := object_at(usage, name))
+    }
+    _Folder(root, "dsh", source := Source(), uses, number(state.get("lastPhase2At"))).read()
     for session in (processed := object_at(state, "processed")):
         if (record := object_at(processed, session)).get("status") in ("done", "noop") or record.get("lastSeq"):
             source.extracted[session] = number(record.get("at")) / 1000, number(record.get("lastSeq")) or None
@@ -61,25 +71,50 @@ def read_dsh_memory(root: Path) -> Source:
 
 
 def read_codex(root: Path) -> Source:
-    return _Folder(root / "memories" if (root / "memories").is_dir() else root, "codex", {}).read()
+    """One store, or each one in Codex's home."""
+    source = Source()
+    for store in [root / name for name in CODEX_STORES if _is_store(root / name, "codex")] or [root]:
+        try:
+            uses = _codex_uses(store)
+        except InputError as error:
+            uses = {}
+            source.warnings.append(f"{error}, so its use counts stay behind")
+        _Folder(store, "codex", source, uses).read()
+    return source
+
+
+def _codex_uses(store: Path) -> dict[str, Use]:
+    """By thread."""
+    query = "SELECT thread_id, usage_count, last_usage FROM stage1_outputs"
+    for folder in (os.environ.get("CODEX_SQLITE_HOME") or store.parent, store.parent):
+        if (path := Path(folder, f"{store.name}_1.sqlite").expanduser()).is_file():
+            rows = read_database(path, query)
+            return {row["thread_id"]: Use(number(row["usage_count"]), number(row["last_usage"])) for row in rows}
+    return {}
+
+
+def _is_store(root: Path, host: str) -> bool:
+    """Codex's home has skills too, which are no memories."""
+    return any((root / name).exists() for name in (_SIGNS if host == "codex" else (*_SIGNS, "skills")))
 
 
 class _Folder:
-    def __init__(self, root: Path, host: str, state: dict[str, Any]) -> None:
-        if not any((root / name).exists() for name in _SIGNS):
+    def __init__(self, root: Path, host: str, source: Source, uses: dict[str, Use], merged_ms: int = 0) -> None:
+        """`uses` has each recap under its path in the store, or under its session."""
+        if not _is_store(root, host):
             raise InputError(f"{root} has no MEMORY.md, recaps or notes; give the store's own folder")
-        self._root, self._host, self._state, self._source = root, host, state, Source()
+        self._root, self._host, self._source, self._uses, self._merged_ms = root, host, source, uses, merged_ms
         self._recaps: dict[str, dict[str, str]] = {}  # each one's header, by file name
 
-    def read(self) -> Source:
+    def read(self) -> None:
         root, source = self._root, self._source
         self._read_recaps(root / "rollout_summaries", "active")
         self._read_recaps(root / "rollout_summaries" / ".retired", "retired")
         handbook, summary = root / layout.HANDBOOK_VIEW, root / layout.SUMMARY_VIEW
         self._read_handbook(handbook if handbook.exists() else summary)
-        if handbook.exists() and summary.exists():
-            reason = "it is a digest of the handbook, whose entries were imported"
-            source.add(summary, read_text(summary), PERSONAL, type="recap", status="retired", reason=reason)
+        if (digest := read_text(summary)) and (handbook.exists() or _INDEX.search(digest)):
+            reason = "it is a digest of its store, whose entries were imported"
+            source.add(summary, digest, PERSONAL, type="recap", status="retired", reason=reason)
         # Codex writes the file anew each time, with all that it has merged.
         self._read_raw(root / "raw_memories.md", is_pending=self._host == "dsh" or not handbook.exists())
         self._read_raw(root / "raw_memories.archive.md", is_pending=False)
@@ -88,7 +123,6 @@ class _Folder:
                 self._read_note(path, fate)
         for path in sorted(root.glob(f"skills/*/{layout.SKILL_FILE}")):
             self._read_skill(path)
-        return source
 
     def _read_recaps(self, folder: Path, status: Status) -> None:
         for path in notes_in(folder):
@@ -98,12 +132,11 @@ class _Folder:
             fields["date"] = date_in(fields.get("processed_at") or fields.get("updated_at"))
             if session and seconds_of(fields["date"]) > self._source.extracted.get(session, (0, None))[0]:
                 self._source.extracted[session] = seconds_of(fields["date"]), None
-            used = object_at(object_at(self._state, "usage"), f"rollout_summaries/{path.name}")
             self._source.add(
                 path,
                 body,
                 _recorded(fields.get("cwd")) or PERSONAL,
-                use=Use(number(used.get("count")), number(used.get("lastAt")) / 1000),
+                use=self._uses.get(f"rollout_summaries/{path.name}") or self._uses.get(session),
                 type="recap",
                 status=status,
                 title=body.strip().partition("\n")[0].lstrip("# ")[:100],
@@ -116,9 +149,11 @@ class _Folder:
 
     def _read_handbook(self, path: Path) -> None:
         found = list(entries(read_text(path)))
+        if path.name == layout.SUMMARY_VIEW:
+            found = [entry for entry in found if not any(map(_INDEX.match, entry.headings))]
         # Codex opens each task group with lines that say where it applies, and lists keywords apart.
         groups = {e.headings[:1]: e.text for e in found if "applies_to" in fields_in(e.text) and not e.headings[1:]}
-        merged_at = number(self._state.get("lastPhase2At"))
+        merged_on = date_of(self._merged_ms / 1000) if 0 < self._merged_ms < 10**13 else ""
         for entry in found:
             group = groups.get(entry.headings[:1], "")
             if entry.text == group or "".join(entry.headings[-1:]) in _CODEX_LISTS:
@@ -132,7 +167,7 @@ class _Folder:
                 type=entry.type,
                 topic=entry.headings[0].partition(": ")[2] if group else "".join(entry.headings[2:][-1:]),
                 keywords=[word.strip(" `") for words in listed for word in words.split(",")],
-                date=max(dates, default="") or (date_of(merged_at / 1000) if 0 < merged_at < 10**13 else ""),
+                date=max(dates, default="") or merged_on,
                 host=self._host,
             )
 

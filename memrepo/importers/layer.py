@@ -2,15 +2,11 @@
 
 from __future__ import annotations
 
-import shutil
-import sqlite3
-import tempfile
-from contextlib import closing
 from pathlib import Path
 from typing import Any
 
 from memrepo.errors import InputError
-from memrepo.importers.source import PERSONAL, Source, date_in, number, seconds_of
+from memrepo.importers.source import PERSONAL, Source, date_in, number, read_database, seconds_of
 from memrepo.language.classify import memory_type
 from memrepo.learn import stated
 from memrepo.memory import RULE_TYPES, TYPES, Status, headline
@@ -50,18 +46,10 @@ def read_layer(path: Path) -> Source:
 
 
 def _rows(path: Path) -> list[dict[str, Any]]:
-    """From a copy: opening the file itself would fold its log into it."""
     try:
-        with tempfile.TemporaryDirectory() as folder:
-            for ending in ("", "-wal")[: 1 + Path(f"{path}-wal").exists()]:
-                shutil.copyfile(f"{path}{ending}", Path(folder, f"copy{ending}"))
-            with closing(sqlite3.connect(Path(folder, "copy"))) as db:
-                db.row_factory, db.text_factory = sqlite3.Row, lambda value: value.decode(errors="replace")
-                db.execute("SELECT text FROM entries LIMIT 0")
-                return [dict(row) for row in db.execute("SELECT * FROM entries ORDER BY rowid")]
-    except (OSError, sqlite3.Error) as error:
-        cause = getattr(error, "strerror", None) or error
-        raise InputError(f"can't read {path}: {cause}; give dsh-memory-layer's biomemory.db") from None
+        return read_database(path, "SELECT *, text FROM entries ORDER BY rowid")  # early releases lack other columns
+    except InputError as error:
+        raise InputError(f"{error}; give dsh-memory-layer's biomemory.db") from None
 
 
 def _type(row: dict[str, Any]) -> str:

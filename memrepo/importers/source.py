@@ -3,8 +3,11 @@
 from __future__ import annotations
 
 import re
+import shutil
+import sqlite3
+import tempfile
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import suppress
+from contextlib import closing, suppress
 from dataclasses import dataclass, field
 from datetime import datetime
 from pathlib import Path
@@ -86,6 +89,19 @@ def read_text(path: Path) -> str:
     except OSError as error:
         raise InputError(f"can't read {path}: {error.strerror}. Nothing was imported; check its permissions") from None
     raise InputError(f"{path} is not UTF-8, so nothing was imported; save it as UTF-8")
+
+
+def read_database(path: Path, query: str) -> list[dict[str, Any]]:
+    """From a copy: opening the file itself would fold its log into it."""
+    try:
+        with tempfile.TemporaryDirectory() as folder:
+            for ending in ("", "-wal")[: 1 + Path(f"{path}-wal").exists()]:
+                shutil.copyfile(f"{path}{ending}", Path(folder, f"copy{ending}"))
+            with closing(sqlite3.connect(Path(folder, "copy"))) as db:
+                db.row_factory, db.text_factory = sqlite3.Row, lambda value: value.decode(errors="replace")
+                return [dict(row) for row in db.execute(query)]
+    except (OSError, sqlite3.Error) as error:
+        raise InputError(f"can't read {path}: {getattr(error, 'strerror', None) or error}") from None
 
 
 def notes_in(folder: Path, pattern: str = "*") -> Iterator[Path]:
