@@ -11,7 +11,8 @@ NOTHING = {"recap": None, "memories": []}
 class Raw:
     """An answer that isn't a plain completion: another status, body or finish reason."""
 
-    def __init__(self, content="", *, status=200, finish="stop", body=None, headers=None):
+    def __init__(self, content="", *, status=200, finish="stop", body=None, headers=None, **fields):
+        self.fields = fields  # of the completion
         self.content, self.status, self.finish, self.body, self.headers = content, status, finish, body, headers or {}
 
 
@@ -62,7 +63,7 @@ class _Handler(BaseHTTPRequestHandler):
         reply = self.server.model.answer({**request, "authorization": self.headers["Authorization"], "path": self.path})
         choice = {"message": {"role": "assistant", "content": reply.content}, "finish_reason": reply.finish}
         usage = {"prompt_tokens": 100, "completion_tokens": 20}
-        completion = json.dumps({"model": request["model"], "choices": [choice], "usage": usage})
+        completion = json.dumps({"model": request["model"], "choices": [choice], "usage": usage, **reply.fields})
         body = (completion if reply.body is None else reply.body).encode()
         with suppress(ConnectionError):  # the client gave up waiting
             self.send_response(reply.status)

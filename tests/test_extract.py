@@ -173,7 +173,13 @@ GOOD = json.dumps(extraction(proposal(RULE)))
 
 @pytest.mark.parametrize(
     "reply",
-    [f"```json\n{GOOD}\n```", f"Here it is: {GOOD} Hope that helps {{}}", f'<think>{{"memories": []}}</think>{GOOD}'],
+    [
+        f"```json\n{GOOD}\n```",
+        f"Here it is: {GOOD} Hope that helps {{}}",
+        f'<think>{{"memories": []}}</think>{GOOD}',
+        f'Perhaps {{"memories": []}}? No.\n</think>\n{GOOD}',
+        json.dumps(extraction(proposal(RULE), recap=("Tags", "A stray </think> was removed."))),
+    ],
 )
 def test_json_is_found_in_a_wordy_reply(repo, log, model, reply):
     model.extract = reply
@@ -192,6 +198,7 @@ def test_json_is_found_in_a_wordy_reply(repo, log, model, reply):
         (Raw(GOOD, finish="length"), "cut off"),
         (GOOD[:-10], "not the JSON"),
         ("", "empty"),
+        (f"Perhaps {GOOD}</think>", "not the JSON"),
         ({"memories": "none"}, "wrong shape"),
         (Raw(body="<html>"), "not a chat completion"),
     ],
@@ -249,6 +256,95 @@ def test_a_field_that_the_server_refuses_is_left_out(repo, log, model):
     model.extract = lambda request: Raw(status=400, body="no response_format") if "response_format" in request else GOOD
     repo.extract(log(user(RULE)))
     assert texts(repo.list()) == [RULE]
+
+
+def test_no_balance_never_parks_a_session(repo, log, model):
+    model.extract, path = Raw(status=429, body='{"error": {"type": "insufficient_quota"}}'), log(user(RULE))
+    runs = [run for _ in range(4) for run in repo.extract(path)]
+    assert [(run.outcome, "no balance" in run.error) for run in runs] == [("failed", True)] * 4
+    assert len(model.requests) == 4
+
+
+def limit_of(request):
+    return request.get("max_tokens") or request["max_completion_tokens"]
+
+
+@pytest.mark.parametrize(
+    "refusal",
+    [
+        "max_tokens is too large: 32768. This model supports at most 4096 completion tokens",
+        "This model's maximum context length is 8192 tokens. However, you requested 34000 tokens",
+        "'max_tokens' or 'max_completion_tokens' is too large: 32768",
+    ],
+)
+def test_a_server_with_smaller_limits_works_by_default(repo, log, model, refusal):
+    def within(reply):
+        return lambda request: Raw(status=400, body=refusal) if limit_of(request) > 4096 else reply
+
+    model.extract, model.consolidate = within(GOOD), within({"operations": []})
+    assert [run.outcome for run in repo.run(log(user(RULE)))] == ["committed", "committed"]
+    assert limit_of(model.requests[-1]) == 4096
+
+
+@pytest.mark.parametrize("room", [0, 2048])
+def test_a_context_with_no_room_to_answer_names_the_phases_own_setting(repo, log, model, room):
+    refusal = Raw(status=400, body="This model's maximum context length is 4096 tokens.")
+    model.extract = GOOD
+    model.consolidate = lambda request: refusal if limit_of(request) > room else Raw("{", finish="length")
+    error = repo.run(log(user(RULE)))[-1].error
+    assert "consolidation_batch" in error and "max_transcript_chars" not in error
+
+
+LONG = [user(f"Step {n}: " + "rename the helper and so on; " * 30) for n in range(50)]
+
+
+@pytest.mark.parametrize(("context", "server", "chars", "failures"), [(8000, "", 5, 1), (4096, "fp_ollama", 4, 3)])
+def test_a_prompt_that_the_server_cut_is_not_marked_read(repo, log, model, context, server, chars, failures):
+    def cutting(request):
+        tokens = sum(len(message["content"]) for message in request["messages"]) // chars
+        request["seen"] = request["messages"][1]["content"] * (tokens <= context)
+        return Raw(json.dumps(NOTHING), usage={"prompt_tokens": min(tokens, context)}, system_fingerprint=server)
+
+    model.extract, path = cutting, log(*LONG)
+    for _ in range(failures):
+        (run,) = repo.extract(path)
+        assert "OLLAMA_CONTEXT_LENGTH" in run.error and "max_transcript_chars" in run.error and run.tokens == context
+    assert not repo.extract(path, again=True)[0].error
+    assert all(f"Step {n}:" in "".join(request["seen"] for request in model.requests) for n in range(50))
+
+
+@pytest.mark.parametrize(
+    "usage",
+    [
+        {},
+        {"prompt_tokens": 30},
+        {"prompt_tokens": 3000, "cache_read_input_tokens": 9000},
+        {"prompt_tokens": 3000, "prompt_tokens_details": {"cached_tokens": 9000}},
+        {"prompt_tokens": 16384, "prompt_tokens_details": None},
+    ],
+)
+def test_tokens_that_were_cached_or_not_counted_are_no_cut(repo, log, model, usage):
+    model.extract = Raw(GOOD, usage=usage)
+    assert repo.extract(log(user(RULE), *LONG))[0].outcome == "committed"
+
+
+@pytest.mark.parametrize(
+    ("refused", "refusal", "left"),
+    [
+        ("", "", {"thinking", "reasoning_effort"}),
+        ("thinking", "Unknown parameter: 'thinking'.", {"reasoning_effort"}),
+        ("reasoning_effort", "thinking options type cannot be disabled when reasoning_effort is set", {"thinking"}),
+        ("reasoning_effort", "Reasoning is mandatory for this endpoint", {"thinking"}),
+    ],
+)
+def test_thinking_is_switched_off_in_the_way_that_the_server_takes(repo, log, model, refused, refusal, left):
+    repo.configure("extract_effort", "off"), repo.configure("consolidate_effort", "high")
+    model.extract = lambda request: Raw(status=400, body=refusal) if refused in request else GOOD
+    repo.run(log(user(RULE)))
+    *_, taken, consolidation = model.requests
+    ways = {"thinking": {"type": "disabled"}, "reasoning_effort": "none"}
+    assert {name for name, value in ways.items() if taken.get(name) == value} == left
+    assert consolidation["reasoning_effort"] == "high"
 
 
 def test_a_key_in_the_environment_turns_nothing_on(repo, log, model, monkeypatch):

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+import re
 import time
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Any, Literal, NamedTuple
@@ -27,6 +28,18 @@ _REMEDIES = {
     403: "check api_key",
     404: "check base_url and model",
 }
+# Each optional field, and how a refusal of it reads. Only the first that fits is dropped: DeepSeek names two.
+_REFUSALS = (
+    ("response_format", "response_format"),
+    ("reasoning_effort", "reasoning.effort"),
+    ("thinking", "thinking"),
+    ("reasoning_effort", "reasoning|thinking"),
+    ("max_tokens", "max_completion_tokens"),  # OpenAI names the field that it wants
+)
+_TOO_LARGE = r"(?i)max\w*tokens|context.(?:length|window|size|limit)"
+_SMALLEST_OUTPUT, _SMALLEST_CONTEXT = 1024, 2000  # tokens
+_MOST_CHARS_A_TOKEN = 6
+_INPUT_SETTINGS = {"extract": "max_transcript_chars", "consolidate": "consolidation_batch"}
 
 
 class Request(NamedTuple):
@@ -46,6 +59,7 @@ class Reply(NamedTuple):
     finish: str = "stop"
     input_tokens: int = 0
     output_tokens: int = 0
+    flaw: str = ""  # why it can't be used, though it was paid for
 
 
 Model = Callable[[Request], Reply]
@@ -74,7 +88,8 @@ class ChatCompletions:
     def __init__(self, base_url: str, key: str) -> None:
         self._url = base_url.rstrip("/").removesuffix("/chat/completions") + "/chat/completions"
         self._key = key
-        self._refused: set[str] = set()  # optional fields that this server doesn't take
+        self._refused: list[tuple[str, object]] = []  # optional fields that this server doesn't take, with the value
+        self._limit_name = "max_tokens"
 
     def __call__(self, request: Request) -> Reply:
         import httpx
@@ -98,19 +113,25 @@ class ChatCompletions:
         with client:
             return retrying(self._attempt, client, request, end)
 
-    def _attempt(self, client: httpx.Client, request: Request, end: float) -> Reply:
+    def _attempt(self, client: httpx.Client, request: Request, end: float, *, is_lowered: bool = False) -> Reply:
         body = self._body(request)
         response, content = self._post(client, body, end)
         if response.status_code == 200:
-            return _read_reply(content, body["model"])
+            reply = _read_reply(content, request, body["model"])
+            if is_lowered and reply.finish == "length":
+                return reply._replace(flaw=f"the model had too little room to answer; {_make_room(request)}")
+            return reply
         status, said = response.status_code, content[:4000].decode(errors="replace")
-        optional = ("response_format", "thinking", "reasoning_effort", "max_tokens")
-        names = {"max_tokens": "max_completion_tokens"}  # OpenAI's refusal names the field that it wants
-        refused = {name for name in optional if name in body and names.get(name, name) in said}
-        if status in (400, 422) and refused:
-            self._refused |= refused
-            return self._attempt(client, request, end)
+        is_too_large = status == 413 or bool(re.search(_TOO_LARGE, said))
+        if status in (400, 422):
+            if self._give_way(body, said):
+                return self._attempt(client, request, end, is_lowered=is_lowered)
+            # For this request alone: what is left of a context depends on the prompt.
+            if is_too_large and (half := request.max_tokens // 2) >= _SMALLEST_OUTPUT:
+                return self._attempt(client, request._replace(max_tokens=half), end, is_lowered=True)
         cause = f"the model answered HTTP {status} ({self._harmless(said)})"
+        if status == 429 and "insufficient_quota" in said:  # how OpenAI says 402
+            status = 402
         if status in (408, 429) or status >= 500:
             error = _Overloaded(f"{cause}; try again later")
             wait = response.headers.get("retry-after", "")
@@ -118,7 +139,16 @@ class ChatCompletions:
             raise error
         if status in _REMEDIES or status < 400:
             raise ModelUnavailable(f"{cause}; {_REMEDIES.get(status, 'check base_url')}")
-        raise ModelError(f"{cause}; check model, and max_transcript_chars against its context")
+        raise ModelError(f"{cause}; {_make_room(request) if is_too_large else 'check model'}")
+
+    def _give_way(self, body: dict[str, Any], said: str) -> bool:
+        """Whether the refusal is of a field that we can do without, from now on."""
+        name = next((name for name, words in _REFUSALS if name in body and re.search(words, said, re.IGNORECASE)), "")
+        if name == "max_tokens":
+            self._limit_name = "max_completion_tokens"
+        elif name:
+            self._refused.append((name, body[name]))
+        return bool(name)
 
     def _body(self, request: Request) -> dict[str, Any]:
         model = request.model or _DEFAULT_MODEL
@@ -128,15 +158,15 @@ class ChatCompletions:
                 {"role": "system", "content": request.system},
                 {"role": "user", "content": request.user},
             ],
-            "max_completion_tokens" if "max_tokens" in self._refused else "max_tokens": request.max_tokens,
+            self._limit_name: request.max_tokens,
             "response_format": {"type": "json_object"},
         }
         # DeepSeek thinks unless told not to, and thoughts can use up the whole output limit.
         if request.effort == "off" or (not request.effort and model.startswith("deepseek")):
             body["thinking"] = {"type": "disabled"}
-        elif request.effort:
-            body["reasoning_effort"] = request.effort
-        return {name: value for name, value in body.items() if name not in self._refused}
+        if request.effort:  # Ollama and OpenAI know only this field
+            body["reasoning_effort"] = "none" if request.effort == "off" else request.effort
+        return {name: value for name, value in body.items() if (name, value) not in self._refused}
 
     def _post(self, client: httpx.Client, body: dict[str, Any], end: float) -> tuple[httpx.Response, bytes]:
         import httpx
@@ -175,19 +205,33 @@ def _backoff(state: tenacity.RetryCallState) -> float:
     return max(asked, 0.5 * 2.0 ** (state.attempt_number - 1))
 
 
-def _read_reply(content: bytes, asked_for: str) -> Reply:
+def _make_room(request: Request) -> str:
+    return f"give it a larger context (for Ollama, OLLAMA_CONTEXT_LENGTH), or lower {_INPUT_SETTINGS[request.phase]}"
+
+
+def _was_cut(request: Request, read: int, usage: dict[str, Any], server: object) -> bool:
+    """Whether the server dropped part of the prompt to fit its context. Only its count of tokens tells."""
+    if read < _SMALLEST_CONTEXT:  # no full context, so it left out what was cached, or didn't count
+        return False
+    if server == "fp_ollama" and any(abs(read - 2**power) <= 2 for power in range(11, 21)):
+        return True  # it fills its context to the token, so even a small cut shows
+    cached = [usage.get(f"cache_{kind}_input_tokens") for kind in ("read", "creation")]
+    cached.append((usage.get("prompt_tokens_details") or {}).get("cached_tokens"))  # some count these apart
+    text = re.sub(r"(\W)\1+", r"\1", request.system + request.user)  # a run of blanks or dashes may be one token
+    return read + sum(int(count or 0) for count in cached) < len(text) / _MOST_CHARS_A_TOKEN
+
+
+def _read_reply(content: bytes, request: Request, asked_for: str) -> Reply:
     try:
         body = json.loads(content)
         choice, usage = body["choices"][0], body.get("usage") or {}
         text = choice["message"].get("content") or ""
         if isinstance(text, list):
             text = "".join(part.get("text", "") for part in text)
-        tokens = (int(usage.get(name) or 0) for name in ("prompt_tokens", "completion_tokens"))
-        return Reply(
-            str(text),
-            str(body.get("model") or asked_for),
-            str(choice.get("finish_reason") or "stop"),
-            *tokens,
-        )
+        read, written = (int(usage.get(name) or 0) for name in ("prompt_tokens", "completion_tokens"))
+        was_cut = _was_cut(request, read, usage, body.get("system_fingerprint"))
+        flaw = f"the server cut the prompt to fit the model's context; {_make_room(request)}" if was_cut else ""
+        model, finish = str(body.get("model") or asked_for), str(choice.get("finish_reason") or "stop")
+        return Reply(str(text), model, finish, read, written, flaw)
     except (ValueError, LookupError, TypeError, AttributeError, OverflowError, RecursionError):
         raise ModelBusy("the server's answer is not a chat completion; check base_url") from None

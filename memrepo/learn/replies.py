@@ -77,6 +77,8 @@ Shape = TypeVar("Shape", Extraction, Consolidation)
 
 def parse_reply(reply: Reply, shape: type[Shape]) -> Shape:
     """The JSON object in the text, which may be fenced or have prose around it. Never part of one."""
+    if reply.flaw:
+        raise ModelError(reply.flaw)
     if reply.finish in ("length", "max_tokens"):
         raise ModelError("the model's reply was cut off; raise the phase's max_tokens setting, or lower its effort")
     if reply.finish in ("content_filter", "insufficient_system_resource"):
@@ -87,9 +89,11 @@ def parse_reply(reply: Reply, shape: type[Shape]) -> Shape:
     decoder = json.JSONDecoder(strict=False)
     for start in islice(finditer(r'\{\s{0,200}"', text), _STARTS_TRIED):
         value: dict[str, Any] = {}
+        end = 0
         with suppress(ValueError, RecursionError):
-            value = decoder.raw_decode(text, start.start())[0]
-        if value.keys() & shape.model_fields.keys():
+            value, end = decoder.raw_decode(text, start.start())
+        # Where the chat template opened the thoughts, only their end shows. What comes before it is a draft.
+        if value.keys() & shape.model_fields.keys() and "</think>" not in text[end:]:
             try:
                 return shape.model_validate(value)
             except ValidationError as error:
