@@ -1,4 +1,7 @@
 import json
+import shutil
+import subprocess
+import sys
 import tomllib
 
 import pytest
@@ -6,8 +9,8 @@ import yaml
 from hypothesis import given
 from hypothesis import strategies as st
 
-from memrepo.hosts.install import json_text
-from tests.tools import snapshot
+from memrepo.hosts.install import command_hosts, json_text
+from tests.tools import snapshot, wait_for
 
 THEIR_HOOKS = {"hooks": {"Stop": [{"hooks": [{"type": "command", "command": "say done"}]}], "PreCompact": []}}
 SETTINGS = [
@@ -18,6 +21,8 @@ SETTINGS = [
     json.dumps({"model": "opus", **THEIR_HOOKS, "mcpServers": {"docs": {"command": "x"}}}, indent=4),
     "\ufeff" + json.dumps({"名字": "张", **THEIR_HOOKS}, indent="\t", ensure_ascii=False).replace("\n", "\r\n"),
     json.dumps(THEIR_HOOKS),
+    '{\n  "hooks": {\n    "Stop": [\n    ]\n  },\n  "mcpServers": {\n  }\n}\n',
+    '{\r\n  "hooks": {\r\n  }\r\n}',
 ]
 
 
@@ -90,6 +95,49 @@ def test_dshs_patch_file_is_as_it_was_apart_from_our_row(cli, home, text):
     _, after = there_and_back(cli, home, "dsh", check)
     bootable = {None: "[]\n", "# Only a comment.": "# Only a comment.\n[]\n"}
     assert after == {patch: bootable.get(text, text).encode()}
+
+
+AWKWARD = "Zoë O'Neil 张 $x `d’Arc"
+
+
+@pytest.fixture
+def on_windows(home, tmp_path, monkeypatch):
+    """As far as `install` can tell, with a Python under an awkward name."""
+    (folder := tmp_path / AWKWARD).symlink_to(sys.prefix)
+    monkeypatch.setattr(sys, "executable", sys.executable.replace(sys.prefix, str(folder)))
+    monkeypatch.setattr(command_hosts, "_ON_WINDOWS", True)
+
+
+def start_hook(path):
+    return json.loads(path.read_bytes())["hooks"]["SessionStart"][0]["hooks"][0]
+
+
+def test_on_windows_claude_codes_hook_needs_no_shell(cli, repo, home, on_windows):
+    def check():
+        hook = start_hook(home / ".claude" / "settings.json")
+        assert (hook["command"], hook["args"][-3:]) == (sys.executable, ["claude-code", "--root", str(repo.root)])
+
+    before, after = there_and_back(cli, home, "claude-code", check)
+    assert after == before
+
+
+def test_on_windows_codexs_hook_is_powershell(cli, repo, home, tmp_path, on_windows):
+    def check():
+        line = start_hook(home / ".codex" / "hooks.json")["command"]
+        assert line.startswith(f"& '{tmp_path}/Zoë O''Neil 张 $x `d’’Arc/")
+        assert line.endswith(f"' -EP -m memrepo hook codex --root '{repo.root}'")
+
+    before, after = there_and_back(cli, home, "codex", check)
+    assert after == before
+
+
+@pytest.mark.skipif(not shutil.which("pwsh"), reason="needs PowerShell")
+def test_powershell_runs_codexs_hook(cli, home, tmp_path, on_windows):
+    root = tmp_path / f"{AWKWARD} memory"
+    cli("install", "codex", "--root", root), cli("add", "Always answer briefly.", "--root", root)
+    command = ["pwsh", "-NoProfile", "-Command", start_hook(home / ".codex" / "hooks.json")["command"]]
+    event = json.dumps({"hook_event_name": "UserPromptSubmit", "prompt": "Always answer briefly?"}).encode()
+    assert b"briefly." in wait_for(lambda: subprocess.run(command, input=event, capture_output=True, check=True).stdout)
 
 
 def test_our_row_is_found_after_the_user_reformatted_it(cli, home):

@@ -6,7 +6,6 @@ import json
 import os
 import re
 import shlex
-import subprocess
 from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
@@ -20,6 +19,7 @@ from memrepo.sessions import claude_code, codex
 _SERVER = "memrepo"
 _OUR_COMMAND = re.compile(r"\bmemrepo(?:\.exe)?['\"]? hook (?:claude-code|codex)\b")
 _NEW_FILE = "{\n}\n"
+_ON_WINDOWS = os.name == "nt"
 
 
 def edits(host: str, root: Path | None) -> Edits:
@@ -35,10 +35,9 @@ def edits(host: str, root: Path | None) -> Edits:
 def _with_hooks(host: str, command: list[str] | None, text: str) -> str:
     wanted: dict[str, Any] = {}
     if command:
-        # On Windows, Claude Code runs hooks in Git Bash, and Codex in the system's shell.
-        line = subprocess.list2cmdline(command) if os.name == "nt" and host == codex.HOST else shlex.join(command)
         definitions = (ASSETS / "hooks" / f"{host}.json").read_text(encoding="utf-8")
-        wanted = json.loads(definitions.replace('"@COMMAND@"', json.dumps(line)))["hooks"]
+        fields = json.dumps(_invocation(host, command))[1:-1]
+        wanted = json.loads(definitions.replace('"command": "@COMMAND@"', fields))["hooks"]
     while found := next(
         ((e, g, h) for e, g, h in _our_hooks(text) if _hooks(text)[e][g] not in wanted.get(e, ())), None
     ):
@@ -53,6 +52,19 @@ def _with_hooks(host: str, command: list[str] | None, text: str) -> str:
         elif groups[0] not in _hooks(text)[event]:
             text = _with(text, ["hooks", event], None, groups[0])
     return text
+
+
+def _invocation(host: str, command: list[str]) -> dict[str, object]:
+    if not _ON_WINDOWS:
+        return {"command": shlex.join(command)}
+    if host == claude_code.HOST:  # its shell may be Git Bash or PowerShell; with `args` it uses none
+        return {"command": command[0], "args": command[1:]}
+    return {"command": " ".join(["&", *map(_for_powershell, command)])}
+
+
+def _for_powershell(word: str) -> str:
+    """It takes curly quotes for straight ones."""
+    return word if re.fullmatch("[A-Za-z-]+", word) else "'" + re.sub("['‘’‚‛]", r"\g<0>\g<0>", word) + "'"
 
 
 def _with_json_server(command: list[str] | None, text: str) -> str:
@@ -102,8 +114,13 @@ def _our_hooks(text: str) -> list[tuple[str, int, int]]:
         for event, groups in _hooks(text).items()
         for group, definition in enumerate(groups)
         for hook, handler in enumerate(definition.get("hooks", ()))
-        if isinstance(handler, dict) and _OUR_COMMAND.search(str(handler.get("command")))
+        if isinstance(handler, dict) and _OUR_COMMAND.search(_command_line(handler))
     ]
+
+
+def _command_line(handler: dict[str, Any]) -> str:
+    arguments = handler.get("args")
+    return " ".join(map(str, [handler.get("command"), *(arguments if isinstance(arguments, list) else ())]))
 
 
 def _hooks(text: str) -> dict[str, Any]:
@@ -121,11 +138,10 @@ def _with(text: str, path: Sequence[json_text.Step], name: str | None, value: ob
 
 
 def _without(text: str, path: list[json_text.Step]) -> str:
-    """An emptied object or list goes too, unless it was there before: ours close on a line of their own."""
-    text = json_text.remove(text, path)
-    if path[1:] and json_text.is_hollow(text, path[:-1]):
-        return _without(text, path[:-1])
-    return text
+    """An object or list that this would empty goes too, unless it was there before."""
+    while path[1:] and json_text.was_made_for_one(text, path[:-1]):
+        path = path[:-1]
+    return json_text.remove(text, path)
 
 
 def _parsed(text: str) -> dict[str, Any]:

@@ -26,10 +26,11 @@ def append(text: str, path: Sequence[Step], name: str | None, value: object) -> 
     members = _members(text, opening)
     margin = re.findall(r"^[ \t]*", text[:opening], re.MULTILINE)[-1] + "  "
     lead = text[members[-2].end if members[1:] else opening + 1 : members[-1].start] if members else f"\n{margin}"
-    lead = lead.replace(",", "").replace("\r", "")
+    lead = re.sub(r"\s*\n", "\n", lead.replace(",", ""))
     entry = json.dumps(value, indent=2).replace("\n", lead if "\n" in lead else f"\n{margin}")
     added = "," * bool(members) + lead + (f"{json.dumps(name)}: " if name else "") + entry
-    at = members[-1].end if members else opening + 1
+    # Right before the bracket, which is how `was_made_for_one` tells that an inner one was empty.
+    at = members[-1].end if members else _skip(text, opening + 1) if path else opening + 1
     return text[:at] + added.replace("\n", "\r\n" if "\r\n" in text else "\n") + text[at:]
 
 
@@ -40,13 +41,14 @@ def remove(text: str, path: Sequence[Step]) -> str:
     at = max(number for number, member in enumerate(members) if member.name == path[-1])
     if at == 0 and members[1:]:
         return text[: members[0].start] + text[members[1].start :]
-    return text[: members[at - 1].end if at else opening + 1] + text[members[at].end :]
+    before = text[: members[at - 1].end] if at else re.sub(r"(?:\r?\n)?[ \t]*\Z", "", text[: members[0].start])
+    return before + text[members[at].end :]
 
 
-def is_hollow(text: str, path: Sequence[Step]) -> bool:
-    """Whether it is empty but spans lines, as one does that was written with members."""
-    opening = _find(text, path)
-    return not _members(text, opening) and "\n" in text[opening : _skip(text, opening + 1)]
+def was_made_for_one(text: str, path: Sequence[Step]) -> bool:
+    """Whether it has one member and closes on a line of its own, unlike an empty one that was appended to."""
+    members = _members(text, _find(text, path))
+    return len(members) == 1 and "\n" in text[members[0].end : _skip(text, members[0].end)]
 
 
 def _find(text: str, path: Sequence[Step]) -> int:
