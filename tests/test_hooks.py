@@ -3,12 +3,14 @@ import os
 import signal
 import subprocess
 import threading
+import time
 from concurrent.futures import ThreadPoolExecutor
+from datetime import UTC, datetime
 
 import pytest
 
 from memrepo.store.database import atomic, is_held
-from tests.host_logs import claude_log, said
+from tests.host_logs import claude_log, codex_log, said
 from tests.scripted_model import NOTHING
 from tests.tools import MEMREPO, STRESS, processes, texts, wait_for
 
@@ -57,6 +59,32 @@ def test_a_running_session_gets_a_retraction(repo, hook):
     start(hook)
     repo.remove(rule.id)
     assert rule.id in hook("UserPromptSubmit", prompt="Go on.")
+
+
+@pytest.mark.parametrize("host", ["claude-code", "codex"])
+def test_a_fork_holds_what_its_parent_was_given(repo, hook, project, tmp_path, host):
+    rule, other = repo.add(RULE), repo.add("Always sign commits.")
+    start(hook, host=host)
+    repo.remove(rule.id)
+    start(hook, host=host, session_id="bystander")
+    answered, log = time.time() - 600, tmp_path / "fork.jsonl"
+    for name, moment in (("s1", answered), ("bystander", answered + 300)):
+        reply = {"type": "assistant", "timestamp": datetime.fromtimestamp(moment, UTC).isoformat()}
+        claude_log(tmp_path / f"{name}.jsonl", project, said("Hello."), reply, said("/exit"))
+    if host == "codex":  # Claude Code writes a fork's log only later
+        codex_log(log, project, id="fork", forked_from_id="s1")
+    fork = {"host": host, "session_id": "fork", "transcript_path": str(log)}
+    assert hook("SessionStart", **fork, source="fork", seconds_since_last_response=time.time() - answered) == ""
+    assert f"earlier as: {rule.id}" in hook("UserPromptSubmit", **fork, prompt="Go on.")
+    repo.remove(other.id)
+    assert f"earlier as: {other.id}" in hook("UserPromptSubmit", **fork, prompt="Go on.")
+
+
+@pytest.mark.parametrize("host", ["claude-code", "codex"])
+def test_a_fork_of_an_unknown_session_gets_the_summary(repo, hook, tmp_path, host):
+    repo.add(RULE)
+    fork = {"source": "fork", "transcript_path": str(tmp_path / "fork.jsonl"), "seconds_since_last_response": 5}
+    assert RULE in start(hook, host=host, **fork)
 
 
 def test_subagents_can_be_left_out(repo, hook):

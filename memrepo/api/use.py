@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import time
 from collections.abc import Callable, Mapping
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from memrepo.api.base import Base, Folder, day_of, folder, one_of, operation, statuses_for
@@ -92,6 +93,15 @@ class Using(Base):
         from memrepo.recall.session import session_compacted
 
         session_compacted(self.store.state, session)
+
+    @operation
+    def forked(self, session: str, log: str, idle: float | None = None) -> None:
+        """The host forked this session from another, whose last reply was `idle` seconds ago."""
+        from memrepo.recall.session import session_forked
+        from memrepo.sessions.forks import parent_of
+
+        if parent := parent_of(Path(log), idle):
+            session_forked(self.store.state, session, parent)
 
     @operation
     def search(

@@ -72,8 +72,13 @@ class Hook:
         source = self._text("source")
         if source in ("compact", "clear"):
             self._repo.compacted(self._session)
-        # The host replays what a resumed session was given.
-        summary = "" if source == "resume" and self._repo.has_summary(self._session) else self._summary()
+        elif source == "fork":
+            idle = self._event.get("seconds_since_last_response")
+            self._repo.forked(
+                self._session, self._text("transcript_path"), idle if isinstance(idle, int | float) else None
+            )
+        # The host replays what a resumed session, or a fork's parent, was given.
+        summary = "" if source in ("resume", "fork") and self._repo.has_summary(self._session) else self._summary()
         self._repo.store.state.set_failure("hook", "")  # it has now been told
         if self._repo.store.exists:
             self._learn()

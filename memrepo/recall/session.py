@@ -86,6 +86,12 @@ def session_compacted(state: State, session: str) -> None:
         record.recalled, record.spent = [], []
 
 
+def session_forked(state: State, session: str, parent: str) -> None:
+    """The host replays the parent's context, so the fork holds what the parent was given."""
+    query = "INSERT OR IGNORE INTO sessions SELECT ?, ?, record FROM sessions WHERE session = ?"
+    state.db.execute(query, (session, time.time(), parent))
+
+
 def _checksums(index: Index, ids: Sequence[str]) -> dict[str, int]:
     """Of those that are injectable."""
     query = "SELECT entries.id, checksum FROM json_each(?) CROSS JOIN entries ON entries.id = value WHERE +tier >= 0"
