@@ -3,6 +3,7 @@ import json
 import pytest
 
 from memrepo import MemoryRepo, MemrepoError
+from tests.logs import STARTED, user
 from tests.tools import assert_sound, checkout, subjects, texts
 
 
@@ -135,3 +136,42 @@ def test_a_duplicate_still_takes_a_new_key_and_trigger(repo):
     old, known = repo.add("Install with npm.", key="pm"), repo.add("The lock file is pnpm's.")
     again = repo.add(known.text, key="pm", triggers=["cmd:corepack"])
     assert (again.id, again.triggers[-1], repo.show(old.id).replaced_by) == (known.id, "cmd:corepack", known.id)
+
+
+def test_a_value_that_is_said_again_is_the_newest(repo):
+    first, *_ = (repo.add(f"The staging port is {port}.") for port in (8080, 9090, 8080))
+    assert repo.list()[0].id == first.id
+
+
+def test_a_rule_that_is_said_again_outranks_an_older_session_that_is_read_later(repo, log):
+    repo.run(log(user("From now on use pnpm, not npm.")))
+    (rule,) = repo.list()
+    assert repo.add(rule.text).commit == ""
+    repo.run(log(user("From now on use npm, not pnpm."), session="read late", started=STARTED + 86_400))
+    assert texts(repo.list()) == [rule.text]
+
+
+@pytest.mark.parametrize(
+    ("type", "text", "is_new"),
+    [
+        ("fact", "This project uses npm, on port 8080", False),
+        ("fact", "This projct uses pnpm on port 8080.", True),
+        ("fact", "This projct uses npm on port 8081.", True),
+        ("error", "This projct uses pnpm on port 8080.", False),
+    ],
+)
+def test_an_edit_dates_from_today_unless_it_mends_a_typo_or_an_error(repo, tmp_path, type, text, is_new):
+    line = {"text": "This projct uses npm on port 8080.", "date": "2024-03-09", "type": type}
+    (tmp_path / "in.jsonl").write_text(json.dumps(line))
+    repo.import_jsonl(tmp_path / "in.jsonl")
+    assert (repo.edit(repo.list()[0].id, text).date != line["date"]) == is_new
+
+
+def test_import_keeps_a_line_that_it_never_brought(repo, tmp_path):
+    file = tmp_path / "in.jsonl"
+    repo.edit(repo.add("Staging runs Debian.").id, "The kestrel host runs Debian.")
+    repo.purge(string="kestrel")
+    file.write_text(repo.dump("jsonl"))
+    assert repo.import_jsonl(file, tmp_path).imported == 1
+    file.write_text('{"text": "Staging runs Debian."}')
+    assert repo.import_jsonl(file).imported == 1

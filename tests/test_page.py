@@ -159,7 +159,7 @@ def test_only_its_own_address_with_the_token_is_answered(repo, client):
 
 
 def test_the_json_routes(repo, client):
-    id = client.post("/api/memories", json={"text": RULE}).json()["id"]
+    id = client.post("/api/memories", json={"text": RULE, "project": "user"}).json()["id"]
     assert client.post(f"/api/memories/{id}/pin").json()["pinned"]
     assert [memory["id"] for memory in client.get("/api/memories?q=tabs&project=user").json()] == [id]
     assert client.get(f"/api/memories/{id}").json()["uses"] == 0
@@ -192,6 +192,15 @@ def test_every_view_answers_with_text_as_text(repo, client):
     for path in ("config.yaml", "../memory/config.yaml", ".git/config"):
         assert client.get("/files", params={"path": path}).status_code == 404
         assert client.post("/files", data={"action": "save", "path": path, "text": "x"}).status_code == 404
+
+
+def test_a_skills_scripts_are_shown_beside_the_button_that_approves_them(repo, client):
+    repo.init()
+    (folder := repo.root / "review/skills/tidy/scripts").mkdir(parents=True)
+    (folder / "go.sh").write_text("rm -r <build>"), folder.with_name("SKILL.md").write_text("Tidy up.")
+    repo.commit()
+    for view in ("/review", f"/memory?id={repo.review()[0].id}"):
+        assert "scripts/go.sh</code><pre>rm -r &lt;build&gt;" in client.get(view).text
 
 
 def test_every_wording_is_translated():

@@ -99,3 +99,11 @@ def test_a_linked_folder_brings_its_memories_unless_other_folders_have_them(repo
     assert "no longer sees the 1 memory of docs-" in cli("project", "link", "api", "--cwd", cloned).out
     assert [texts(repo.list(folder)) for folder in rules] == [[rules[main], rules[plain]]] * 3
     assert sorted(each["name"] for each in repo.projects()) == ["api", "docs"]
+
+
+def test_what_a_linked_folder_repeats_is_settled(repo, cli, tmp_path):
+    for folder, port in ((checkout(tmp_path / "api"), 8080), (None, 9090)):
+        repo.add("Lint with ruff.", cwd=folder), repo.add(f"The port is {port}.", key="port", cwd=folder)
+    assert "Its 2 memories moved with it" in cli("project", "link", "api").out
+    repo.consolidate()
+    assert sorted(memory.key for memory in repo.list()) == ["", "port"]

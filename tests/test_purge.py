@@ -141,3 +141,10 @@ def test_a_string_leaves_the_key_that_was_made_of_it(repo):
     repo.add(RULE, key="Zanzibar takeover")
     repo.purge(string="Zanzibar takeover")
     assert holders(repo.root, "zanzibar") == []
+
+
+def test_another_projects_undone_copy_is_named_and_spared(repo, tmp_path):
+    other = repo.add(RULE, realm="project", cwd=tmp_path)
+    repo.undo(other.commit)
+    result = repo.purge(own := repo.add(RULE, realm="project").id)
+    assert (result.destroyed, result.spared) == ([own], [other.id])

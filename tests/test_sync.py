@@ -375,3 +375,17 @@ def test_a_remote_with_another_hash_gets_its_own_remedy(machine, tmp_path):
     git(tmp_path, "init", "-q", "--bare", "--object-format=sha256", "other.git")
     with pytest.raises(MemrepoError, match="object-format=sha1"):
         machine("ann").sync(tmp_path / "other.git")
+
+
+def test_a_removal_spares_a_merger_that_says_more(pair, model):
+    a, b, _ = pair
+    broad = a.add("Always run the linter and the type checker before every commit.", realm="user")
+    model.consolidate = {"operations": [{"op": "merge", "ids": ["p1", "m1"]}]}
+    short = a.add("Run the linter before commits.", realm="user")
+    (a.root / "inbox").mkdir()
+    git(a.root, "mv", short.path, "inbox")
+    a.commit()
+    settle(a, b)
+    a.consolidate(), b.remove(short.id)
+    settle(a, b)
+    assert (a.show(broad.id).live, a.show(broad.id).merged) == (True, (short.id,))

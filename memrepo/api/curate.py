@@ -190,7 +190,10 @@ def _add(tx: Transaction, memory: Memory, warnings: list[str]) -> Changed:
 
 def _repeat(tx: Transaction, known: Memory, memory: Memory) -> Changed:
     from memrepo.learn import forget, stated
+    from memrepo.store.versions import REPEATED
 
+    if memory.live and memory.trust == "user":
+        tx.state.set(f"{REPEATED} {known.id}", str(memory.time))
     warnings = [f"it is a duplicate of {known.id}, so nothing new was stored"]
     if not memory.live or (firmer := stated.repeated(tx.index, known, memory)) == known:
         return Changed(known, "", warnings=warnings, duplicate=True)

@@ -7,7 +7,8 @@ from typing import TYPE_CHECKING, NamedTuple
 from memrepo.api.base import Base, Folder, operation
 from memrepo.api.results import Changed
 from memrepo.errors import InputError
-from memrepo.memory import DOCUMENT_TYPES, LIVE, TYPES, Memory
+from memrepo.memory import DOCUMENT_TYPES, LIVE, TYPES, Memory, clean
+from memrepo.store import history
 from memrepo.store.database import file_lock
 from memrepo.store.index import Index, marks
 
@@ -51,6 +52,16 @@ class Upkeep(Base):
             return _outdated_by(index, waiting)
 
     @operation
+    def supporting_files(self, memory: Memory) -> dict[str, str]:
+        """A skill's scripts, templates and examples, by their names within its folder."""
+        folder = memory.path.rpartition("/")[0]
+        with self.store.read() as index:
+            files = index.files_under(folder) if memory.type == "skill" else {}
+        files.pop(memory.path, None)
+        contents = zip(files, self.store.git.blobs(files.values()), strict=True)
+        return {path.removeprefix(f"{folder}/"): clean(content.decode(errors="replace")) for path, content in contents}
+
+    @operation
     def approve(self, id: str, *, realm: str | None = None, cwd: Folder = None, project: str | None = None) -> Changed:
         """Say yes to what waits in review, or confirm an inferred memory. `realm` or `project` also moves it."""
         from memrepo.learn import forget
@@ -79,7 +90,7 @@ class Upkeep(Base):
         with self.store.write() as tx:
             memory = tx.index.get(id)
             for waiting in tx.index.memories([memory.project], ["review"], ["proposal"]):
-                if waiting.retires == (memory.id,):
+                if _outdated_by(tx.index, waiting) == [memory]:
                     return waiting
             proposal = forget.propose_retiring(tx, [memory._replace(reason="no longer wanted")], reason)
             tx.commit("add", f"propose to retire {memory.id}", {"For review": [proposal]})
@@ -131,4 +142,5 @@ class Upkeep(Base):
 
 
 def _outdated_by(index: Index, waiting: Memory) -> list[Memory]:
-    return [found for id in waiting.retires if (found := index.find(id)) and found.live]
+    named = filter(None, map(index.find, waiting.retires))
+    return [memory for memory in named if memory.live and not history.is_changed_since(index, memory, waiting)]

@@ -62,15 +62,18 @@ def project(repo: MemoryRepo, options: Options) -> Report:
         return Report(known, "\n".join(lines) or "No projects yet.")
     if (options.action == "link") != bool(options.name):
         raise UsageError("give `link NAME`, or `split` alone; --cwd names the folder")
-    former = [each["project"] for each in repo.projects(options.cwd) if each["current"]]
+    former = next((each for each in repo.projects(options.cwd) if each["current"] and each["memories"]), None)
     name = repo.link_project(options.name, options.cwd) if options.name else repo.split_project(options.cwd)
-    left = [
-        f"It no longer sees the {counted(each['memories'], 'memory')} of {each['project']}; "
-        f"`memrepo list --project {each['project']}` shows what stays there."
-        for each in repo.projects(options.cwd)
-        if each["project"] in former and each["project"] != name and each["memories"]
-    ]
-    return Report({"project": name}, " ".join([f"This folder now belongs to {name}.", *left]))
+    said = f"This folder now belongs to {name}."
+    if former and (old := former["project"]) != name:
+        memories = counted(former["memories"], "memory")
+        if any(each["project"] == old for each in repo.projects(options.cwd)):
+            said += (
+                f" It no longer sees the {memories} of {old}; `memrepo list --project {old}` shows what stays there."
+            )
+        else:
+            said += f" Its {memories} moved with it; `memrepo undo HEAD` takes both back."
+    return Report({"project": name}, said)
 
 
 def _spelled(value: object) -> str:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING
 
 from memrepo.memory import Memory, headline
@@ -57,6 +57,15 @@ def details(memory: Memory) -> str:
         "path": memory.path,
     }
     return "\n".join([memory.text, "", *(f"{name + ':':13}{value}" for name, value in fields.items() if value)])
+
+
+def files(contents: Mapping[str, str], *, indent: str = "") -> list[str]:
+    """Each whole, under its name."""
+    return [
+        f"{indent}{line}"
+        for name, content in contents.items()
+        for line in (f"{name}:", *(f"  | {line}" for line in content.splitlines()))
+    ]
 
 
 def changed(result: Changed, verb: str) -> str:

@@ -83,6 +83,7 @@ def review(repo: MemoryRepo, options: Options) -> Report:
         for memory in waiting:
             lines += text.lines([memory])
             lines += (f"{'':10}retires {text.line(other)}" for other in repo.retired_by(memory))
+            lines += text.files(repo.supporting_files(memory), indent=" " * 10)
         return Report(waiting, "\n".join([*lines, hint]))
     if not options.ids:
         raise UsageError(f"say what to {options.action}; `memrepo review` lists the ids")

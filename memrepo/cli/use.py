@@ -92,4 +92,4 @@ def list_(repo: MemoryRepo, options: Options) -> Report:
 def show(repo: MemoryRepo, options: Options) -> Report:
     """Print one memory in full."""
     memory = repo.show(options.id)
-    return Report(memory, text.details(memory))
+    return Report(memory, "\n".join([text.details(memory), *text.files(repo.supporting_files(memory))]))

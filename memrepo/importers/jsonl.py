@@ -172,19 +172,25 @@ def _news(index: Index, memories: list[Memory], here: str, earlier: Sequence[Mem
     """Not what an earlier import brought, whatever has become of it since. `earlier` are versions since edited."""
     by_text = defaultdict(list)
     for version in earlier:
-        by_text[version.text].append(version)
+        by_text[version.text, version.trust].append(version)
 
     def is_known(memory: Memory) -> bool:
-        if memory.id and any(history.has_trailer(index, name, memory.id) for name in (PURGED, SCRUBBED)):
+        if memory.id and _predates_a_purge(index, memory):
             return True
         return any(
             (other.project, other.session, other.text) == (memory.project, memory.session, memory.text)
             and memory.date in ("", other.date)
-            for other in (*index.with_text(memory.text, memory.session), *by_text.get(memory.text, ()))
+            for other in (*index.with_text(memory.text, memory.session), *by_text.get((memory.text, memory.trust), ()))
         )
 
     placed = (memory._replace(project=here) if memory.project == _HERE else memory for memory in memories)
     return [memory for memory in placed if not is_known(memory)]
+
+
+def _predates_a_purge(index: Index, line: Memory) -> bool:
+    if history.has_trailer(index, SCRUBBED, line.id) and (now := index.find(line.id)):
+        return any(getattr(now, name) != getattr(line, name) for name in ("text", "quote", "key", "title", "keywords"))
+    return history.has_trailer(index, PURGED, line.id)
 
 
 def _store(tx: Transaction, memories: list[Memory]) -> list[Memory]:

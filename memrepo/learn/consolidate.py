@@ -9,6 +9,8 @@ from itertools import chain, islice, zip_longest
 from typing import TYPE_CHECKING, NamedTuple
 
 from memrepo.errors import ModelBusy, ModelError, ModelUnavailable
+from memrepo.language.claims import read_claim, terms
+from memrepo.language.compare import overlap
 from memrepo.learn import skills, steps
 from memrepo.learn.check import Rejected
 from memrepo.learn.forget import propose_retiring, retire_dependent_skills
@@ -28,6 +30,7 @@ if TYPE_CHECKING:
 
 _RELATED_EACH, _RELATED_IN_ALL, _SKILLS, _RECAPS = 6, 40, 3, 5
 _SHOWN_CHARS = 2000
+_SAME_SUBJECT = 0.75
 _MANY, _LARGE_SHARE = 4, 1 / 3
 
 
@@ -75,7 +78,7 @@ def consolidate(job: Job) -> list[Run]:
 def _consolidate_batch(job: Job, run: Run, project: str, paths: Sequence[str]) -> None:
     with job.store.read() as index:
         batch = _gather(job, index, project, paths)
-        dated = {handle: as_last_stated(job.store.git, index, memory) for handle, memory in batch.handles().items()}
+        dated = {handle: as_last_stated(job.store, index, memory) for handle, memory in batch.handles().items()}
         shown = [_shown(index, handle, memory) for handle, memory in dated.items()] if job.model else []
     operations: list[Operation] | None = None
     if not batch.pending:
@@ -191,17 +194,26 @@ def _hold_back(tx: Transaction, project: str, plan: Plan) -> tuple[list[Memory],
     staying = {fingerprint(memory.text) for memory in plan.live()}
     lost = [m for m in changed if not m.live and m.type in TYPES and fingerprint(m.text) not in staying]
     if len(lost) < _MANY or len(lost) <= tx.index.count([project]) * _LARGE_SHARE:
-        lost = [
-            m
-            for m in lost
-            if not m.replaced_by and m.trust in ("user", "imported") and plan.before[m.path].status == "active"
-        ]
+        lost = [memory for memory in lost if _needs_a_yes(plan, memory)]
     if not lost:
         return changed, []
     paths = {memory.path for memory in lost}
     spared = [plan.before[path]._replace(status="active") for path in paths if plan.before[path].status == "pending"]
     proposal = propose_retiring(tx, lost, "consolidation would retire much of a realm, or something that you stated")
     return [*(memory for memory in changed if memory.path not in paths), *spared], [proposal]
+
+
+def _needs_a_yes(plan: Plan, lost: Memory) -> bool:
+    """What a person stated isn't dropped, and their prohibition gives way only to a text on what it forbids."""
+    before = plan.before[lost.path]
+    if before.trust not in ("user", "imported") or (before.status == "pending" and before.quote):
+        return False
+    successor = next((memory for memory in plan.before.values() if memory.id == lost.replaced_by), None)
+    if not successor:
+        return True
+    claim = read_claim(before.text)
+    is_certain = lost.reason.startswith(DUPLICATE) or (before.key and before.key == successor.key)
+    return not (is_certain or terms(claim, "asserted") or overlap(before.text, successor.text) >= _SAME_SUBJECT)
 
 
 def _write_skills(

@@ -7,7 +7,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 from functools import partial
 
-from memrepo.memory import TRUST_RANK, TYPES, Memory, Status, date_of
+from memrepo.memory import LIVE, TRUST_RANK, TYPES, Memory, Status, date_of
 from memrepo.store import layout, usage
 from memrepo.store.index import Index
 from memrepo.store.state import State
@@ -37,7 +37,7 @@ def retire_dependent_skills(tx: Transaction, gone: Sequence[Memory], sparing: Se
     ids, spared = {memory.id for memory in gone}, {memory.id for memory in sparing}
     return [
         tx.put(skill._replace(status="retired", reason=_RESTS_ON.format(min(lost))))
-        for skill in tx.index.memories(list({memory.project for memory in gone}), types=["skill"])
+        for skill in tx.index.memories(list({memory.project for memory in gone}), (*LIVE, "review"), ["skill"])
         if (lost := ids.intersection(skill.merged)) and skill.id not in spared and not skill.pinned
     ]
 
@@ -51,16 +51,17 @@ def propose_retiring(tx: Transaction, memories: Sequence[Memory], reason: str) -
 
 def bring_back(tx: Transaction, memory: Memory) -> list[Memory]:
     """The memory where it was, then the skills that left with it. What was retired while pending is settled."""
-    place = layout.locate(memory.path)
-    home = place.home if place else "active"
-    status = "active" if home == "pending" and memory.status == "retired" else home
     skills = [
         skill
         for skill in tx.index.memories([memory.project], ["retired"], ["skill"])
         if skill.reason == _RESTS_ON.format(memory.id)
     ]
-    restored = [memory._replace(status=status), *(skill._replace(status="active") for skill in skills)]
-    return [tx.put(each._replace(reason="", replaced_by="")) for each in restored]
+    return [tx.put(each._replace(status=_home(each), reason="", replaced_by="")) for each in (memory, *skills)]
+
+
+def _home(memory: Memory) -> Status:
+    home = place.home if (place := layout.locate(memory.path)) else "active"
+    return "active" if home == "pending" and memory.status == "retired" else home
 
 
 def supersede_by_key(tx: Transaction, memory: Memory, sparing: Sequence[Memory] = ()) -> list[Memory]:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 
 from memrepo.errors import MemrepoError
-from memrepo.language.compare import same_claim
+from memrepo.language.compare import overlap, same_claim
 from memrepo.learn import forget
 from memrepo.memory import LIVE, TRUST_RANK, TYPES, Memory, fingerprint
 from memrepo.recall.search import Filters, rank
@@ -18,6 +18,7 @@ from memrepo.store.sync.merge import Merged
 from memrepo.store.transaction import Transaction
 
 _COMPARED = 10
+_LITTLE_MORE = 0.75  # a merged memory that says much more than the removed one stays
 
 
 def sync(store: Store, remote: str | None) -> syncing.Synced:
@@ -67,7 +68,8 @@ def _outlived_removals(index: Index, removing: Sequence[Change], other: Sequence
             if copy.id not in changed or not copy.live or copy.pinned or copy.project != removed.project:
                 continue
             before = changed[copy.id].before
-            is_merger = removed.id in copy.merged and not (before and removed.id in before.merged)
+            has_absorbed = removed.id in copy.merged and not (before and removed.id in before.merged)
+            is_merger = has_absorbed and overlap(copy.text, removed.text) >= _LITTLE_MORE
             repeats = fingerprint(copy.text) == fingerprint(removed.text) or (
                 not before and same_claim(copy.text, removed.text)
             )

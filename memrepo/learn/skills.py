@@ -7,7 +7,7 @@ from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from memrepo.language.compare import overlap
-from memrepo.language.prose import is_chinese
+from memrepo.language.prose import is_chinese, sentences
 from memrepo.learn.check import Rejected
 from memrepo.learn.support import code_in, commands_in, missing_literal
 from memrepo.memory import TYPES, Memory, headline
@@ -49,7 +49,7 @@ def store_skill(tx: Transaction, draft: Draft, sources: Sequence[Memory], known:
     files = dict(draft.files or {})
     _check_form(draft, files)
     text = render("files/skill.md", **draft._asdict(), chinese=is_chinese(draft.description)).strip()
-    _check_evidence(tx, draft, files, sources, old)
+    known_text = _check_evidence(tx, draft, files, sources, old)
     project = sources[0].project
     name = old.title if old else draft.name
     if old and (old.pinned or tx.is_edited(old)):
@@ -66,8 +66,7 @@ def store_skill(tx: Transaction, draft: Draft, sources: Sequence[Memory], known:
         trust="observed" if any(source.trust == "observed" for source in sources) else "user",
         merged=tuple(dict.fromkeys([*(old.merged if old else ()), *ids])),
     )
-    if any(_SCRIPT.search(path) or content.startswith("#!") for path, content in files.items()):
-        reason = "it has scripts, which wait for your yes"
+    if reason := _waits_for(files, known_text):
         skill = skill._replace(
             id=tx.new_id(), path="", status="review", reason=reason, retires=(old.id,) if old else ()
         )
@@ -75,6 +74,16 @@ def store_skill(tx: Transaction, draft: Draft, sources: Sequence[Memory], known:
     for path, content in files.items():
         tx.write(f"{skill.path.rpartition('/')[0]}/{path}", f"{content}\n".encode())
     return skill
+
+
+def _waits_for(files: Mapping[str, str], known: str) -> str:
+    """Why a person has to read its files first, if so."""
+    if any(_SCRIPT.search(path) or content.startswith("#!") for path, content in files.items()):
+        return "it has scripts, which wait for your yes"
+    lines = (line for content in files.values() for line in content.splitlines() if re.search(r"\w", line))
+    if any(missing_literal(line, known) or overlap(line, known) < 0.5 for line in lines):
+        return "its files say more than the evidence, so they wait for your yes"
+    return ""
 
 
 def _check_form(draft: Draft, files: Mapping[str, str]) -> None:
@@ -96,7 +105,8 @@ def _check_form(draft: Draft, files: Mapping[str, str]) -> None:
 
 def _check_evidence(
     tx: Transaction, draft: Draft, files: Mapping[str, str], sources: Sequence[Memory], old: Memory | None
-) -> None:
+) -> str:
+    """Gives the evidence, as one text."""
     if not sources or any(source.trust not in ("user", "observed") or not source.live for source in sources):
         raise Rejected("a skill rests only on live memories that the human stated or that were observed")
     sightings = [
@@ -115,5 +125,8 @@ def _check_evidence(
     for code in code_in("\n".join([*draft.steps, *draft.checks])):
         if commands_in(f"`{code}`") and missing_literal(f"`{code}`", ran):
             raise Rejected(f"`{headline(code)}` was never seen to run")
-    if unfounded := [step for step in (*draft.steps, *draft.checks, *draft.pitfalls) if overlap(step, known) < 0.25]:
-        raise Rejected(f"nothing in the evidence says {headline(unfounded[0])!r}")
+    said = [draft.description[start:end] for start, end in sentences(draft.description)]
+    for sentence in (*said, *draft.steps, *draft.checks, *draft.pitfalls):
+        if overlap(sentence, known) < 0.25:
+            raise Rejected(f"nothing in the evidence says {headline(sentence)!r}")
+    return known

@@ -7,17 +7,18 @@ from collections.abc import Sequence
 
 from memrepo.errors import InputError
 from memrepo.language.classify import memory_type, topic_of
-from memrepo.language.compare import implied_key, overlap, replaces, same_claim
+from memrepo.language.compare import contradicts, implied_key, overlap, replaces, same_claim
 from memrepo.language.dates import unanchored_date
 from memrepo.learn.labels import normal_key
 from memrepo.memory import LIVE, MAX_TEXT_CHARS, TRUST_RANK, TYPES, Memory, clean, date_of, headline
 from memrepo.recall.search import Filters, rank
 from memrepo.redaction import REDACTED, redact
 from memrepo.store.index import Index
+from memrepo.store.versions import is_restatement
 from memrepo.triggers import normal_trigger, triggers_of
 
 _LABEL_CHARS, _MAX_LABELS = 200, 200
-_COMPARED_CHARS, _COMPARED = 1000, 3
+_COMPARED_CHARS, _COMPARED, _RIVALS = 1000, 3, 10
 _NEAR = 0.8
 _AT_ONCE = 60
 
@@ -52,7 +53,7 @@ def edited(
         chosen = [trigger for trigger in memory.triggers if trigger not in implied]
         memory = memory._replace(
             text=stored,
-            date=date_of(time.time()) if memory.type in TYPES else memory.date,
+            date=date_of(time.time()) if is_restatement(memory, stored) else memory.date,
             triggers=_union(chosen, triggers_of(stored)) if memory.type in TYPES else memory.triggers,
             key=implied_key(stored) if memory.key and memory.key == implied_key(memory.text) else memory.key,
         )
@@ -91,13 +92,10 @@ def repeated(index: Index, known: Memory, again: Memory) -> Memory:
     )
     if TRUST_RANK[again.trust] < TRUST_RANK[known.trust]:
         return memory
-    rivals = [
-        other
-        for other in near_duplicates(index, again)
-        if other.order >= known.order and other.text != known.text and not same_claim(other.text, known.text)
-    ]
-    if rivals and not memory.pinned:
-        memory = memory._replace(date=after(again, rivals).date, status="pending")
+    similar = rank(index.db, again.text[:_COMPARED_CHARS], Filters((again.project,), LIVE, TYPES), _RIVALS)
+    later = (match.memory for match in similar if match.memory.order >= known.order)
+    if rivals := [other for other in later if contradicts(again.text, other.text) or replaces(again.text, other.text)]:
+        memory = memory._replace(date=after(again, rivals).date)
     return memory if (memory, known.trust) == (known, "imported") else memory._replace(trust=again.trust)
 
 

@@ -163,6 +163,13 @@ def by_hand(index: Index, memory: Memory) -> list[Commit]:
     return commits(index, f"{touching} AND operation IN ('', 'commit')", *_lineages(memory))
 
 
+def is_changed_since(index: Index, memory: Memory, other: Memory) -> bool:
+    """Whether somebody edited or pinned it after the other arrived."""
+    latest = "SELECT max(seq) FROM touches JOIN commits USING (seq) WHERE lineage IN (?, ?)"
+    query = f"SELECT ({latest} AND operation IN ('', 'commit', 'edit', 'pin')) > ({latest} AND arrived)"
+    return bool(index.db.execute(query, (*_lineages(memory), *_lineages(other))).fetchone()[0])
+
+
 def extractions(index: Index, session: str) -> list[Commit]:
     by_session = "seq IN (SELECT seq FROM trailers WHERE name = ? AND value = ?)"
     return [commit for commit in commits(index, by_session, SESSION, session) if READ_THROUGH in commit.trailers]

@@ -4,12 +4,13 @@ from __future__ import annotations
 
 import json
 import os
+from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from memrepo.errors import InputError, NotFoundError
-from memrepo.memory import GAP, USER, headline
+from memrepo.memory import GAP, TYPES, USER, Memory, headline
 from memrepo.store import layout
 from memrepo.store.git import ask_checkout
 from memrepo.store.identity import (
@@ -88,16 +89,23 @@ def link(tx: Transaction, cwd: str | Path, name: str) -> str:
     changed[project] = joined(known[project], Identity("", links=(place,)))
     if former and former != project and {mark for marks in known[former][1:] for mark in marks} == {place}:
         changed.pop(former, None)
-        fold(tx, former, project)
+        fold(tx, former, project, lambda memory: _pending_if_rivalled(tx.index, memory))
     _save(tx, changed, f"link a folder to {project}")
     return project
 
 
-def fold(tx: Transaction, folded: str, kept: str) -> None:
+def _pending_if_rivalled(index: Index, memory: Memory) -> Memory:
+    """Consolidation settles it, if its new project has its text or its key."""
+    others = (*index.with_text(memory.text), *index.with_key(memory.project, memory.key))
+    has_rival = any(other.live and other.project == memory.project for other in others)
+    return memory._replace(status="pending") if has_rival and memory.live and memory.type in TYPES else memory
+
+
+def fold(tx: Transaction, folded: str, kept: str, adjust: Callable[[Memory], Memory] = lambda memory: memory) -> None:
     """Move all that one project has into another."""
     for path in tx.index.files_under(f"projects/{folded}"):
         if memory := tx.index.at(path):
-            tx.put_or_retire(memory._replace(project=kept))
+            tx.put_or_retire(adjust(memory._replace(project=kept)))
     tx.write(layout.realm_path(folded, layout.IDENTITY_FILE), None)
 
 

@@ -1,16 +1,22 @@
-"""What memories said before HEAD, and when a person rewrote one by hand."""
+"""What memories said before HEAD, and when a person last stated one."""
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator
+from typing import TYPE_CHECKING
 
 from memrepo.language.compare import overlap
-from memrepo.memory import Memory, date_of
+from memrepo.memory import TYPES, Memory, date_of
 from memrepo.store import history, layout
 from memrepo.store.changes import of_files, parse_all
 from memrepo.store.git import FileChange, Git, raw_changes
 from memrepo.store.index import Index
 
+if TYPE_CHECKING:
+    from memrepo.store.repository import Store
+
+REPEATED = "repeated"  # in local state: when a duplicate was added, which makes no commit
 _SAME_FILE = 0.6  # the share of their words that a deleted file and a new one have in common
 
 
@@ -51,16 +57,35 @@ def renamed_from(git: Git, index: Index, memory: Memory) -> Iterator[Memory]:
                     yield old
 
 
-def as_last_stated(git: Git, index: Index, memory: Memory) -> Memory:
-    """Text that a person wrote in the file, and gave no new date, dates from its commit."""
+def is_restatement(memory: Memory, text: str) -> bool:
+    """Whether this new text for it dates from now. An error keeps the day that it happened, as does a mended typo."""
+    if memory.type not in TYPES or memory.type == "error":
+        return False
+    old, new = (re.findall(r"\w+", each.lower()) for each in (memory.text, text))
+    return len(old) != len(new) or not all(
+        one == other or _is_typo(one, other) for one, other in zip(old, new, strict=True)
+    )
+
+
+def _is_typo(one: str, other: str) -> bool:
+    """Short names and numbers differ by one character on purpose."""
+    from difflib import SequenceMatcher
+
+    is_plain = all(re.fullmatch("[a-z]{5,30}", word) for word in (one, other)) and one[0] == other[0]
+    return is_plain and SequenceMatcher(None, one, other).ratio() > 0.8
+
+
+def as_last_stated(store: Store, index: Index, memory: Memory) -> Memory:
+    """Dated by when a person last added it again, or wrote its text in the file and gave no new date."""
+    stated = float(store.state.get(f"{REPEATED} {memory.id}") or 0)
     lineages = (memory.id, layout.lineage(memory.path))
-    for commit, files in _hand_commits(git, index, memory):
-        if commit.time <= memory.time:
+    for commit, files in _hand_commits(store.git, index, memory):
+        if commit.time <= max(stated, memory.time):
             break
-        for new, old, kept in of_files(git, [file for file in files if layout.lineage(file.path) in lineages]):
-            if kept and (old.text != new.text and old.date == new.date if old else not new.date):
-                return memory._replace(date=date_of(commit.time))
-    return memory
+        for new, old, kept in of_files(store.git, [file for file in files if layout.lineage(file.path) in lineages]):
+            if kept and (is_restatement(old, new.text) and old.date == new.date if old else not new.date):
+                stated = commit.time
+    return memory._replace(date=date_of(stated)) if stated > memory.time else memory
 
 
 def _hand_commits(git: Git, index: Index, memory: Memory) -> Iterator[tuple[history.Commit, list[FileChange]]]:

@@ -43,8 +43,10 @@ def answer(repo: MemoryRepo, background: Background, cwd: str | None, request: R
                 return find_memories(repo, request.query, limit, offset)
             case "POST", "memories":
                 new = _Add.model_validate_json(request.body)
-                realm = "project" if new.project else "user"
-                return repo.add(new.text, new.type, realm=realm, project=new.project, pin=new.pin)
+                project = "" if new.project == "user" else new.project
+                return repo.add(
+                    new.text, new.type, realm="project" if project else "user", project=project, pin=new.pin
+                )
             case "GET", "memories", id:
                 return repo.why(id, project=repo.show(id, count_as_use=False).project)
             case "POST", "memories", id, "edit":

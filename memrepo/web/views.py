@@ -71,10 +71,14 @@ class Views:
     def memory(self, request: Request) -> Values:
         memory = self._repo.show(request.query.get("id", ""), count_as_use=False)
         explained = self._repo.why(memory.id, project=memory.project)
-        return {"memory": explained, "file": self._repo.file(memory.path), "types": TYPES, "projects": self._projects()}
+        files = {"file": self._repo.file(memory.path), "supporting": self._repo.supporting_files(memory)}
+        return {"memory": explained, **files, "types": TYPES, "projects": self._projects()}
 
     def review(self, request: Request) -> Values:
-        waiting = [(memory, self._repo.retired_by(memory)[:50]) for memory in self._repo.review(limit=_A_PAGE)]
+        waiting = [
+            (memory, self._repo.retired_by(memory)[:50], self._repo.supporting_files(memory))
+            for memory in self._repo.review(limit=_A_PAGE)
+        ]
         inferred = self._repo.review(inferred=True, limit=_A_PAGE)
         return {"waiting": waiting, "inferred": inferred, "projects": self._projects()}
 

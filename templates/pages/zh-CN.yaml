@@ -134,7 +134,6 @@ Evidence: 依据
 Given at a session's start: 会话开始时提供
 Not given at a session's start: 会话开始时不提供
 "Uses: {}": 使用 {} 次
-Read its files first: 先查看它的文件
 Approving retires: 批准后将退役
 Nothing waits for you. Rules that an agent asked for, skills with scripts and large clean-ups come here first.: 没有待审核的内容。智能体要求保存的规则、带脚本的技能和大批量清理都会先到这里。
 Inferred: 推断的记忆

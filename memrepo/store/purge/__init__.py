@@ -72,8 +72,8 @@ def _through_history(tx: Transaction, ids: set[str]) -> list[Memory]:
     deleted = [memory for memory in past_versions(git, index) if not index.find(memory.id)]
     while True:
         versions = versions_of(git, ids)
-        said = {fingerprint(version.text) for version in versions}
-        kin = {memory.id for memory in deleted if fingerprint(memory.text) in said}
+        said = {(version.project, fingerprint(version.text)) for version in versions}
+        kin = {memory.id for memory in deleted if (memory.project, fingerprint(memory.text)) in said}
         for version in {version.id: version for version in versions}.values():
             kin.update(old.id for old in renamed_from(git, index, version) if not index.find(old.id))
         if kin <= ids:
