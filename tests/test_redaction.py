@@ -42,6 +42,22 @@ HARMLESS = [
     "Files start with -----BEGIN PRIVATE" + " KEY----- and are never committed.",
     "密码是用 bcrypt 加密的，密码长度为 8-20 位，密钥放在 .env 里。",
     "密码用 argon2 哈希，token 是 JWT。",
+    "The login is handled by auth/session.ts, and the login is OAuth2 / OIDC.",
+    "login: dev/feature-1234, account: test/3f786850e387, user: root:root",
+    "Log in as root@10.0.0.5:2222 or with git@github.com:team2",
+    "login: alice@example.com / bob@example.com",
+    "The account is admin / $ADMIN_PASSWORD. Credentials are read/write.",
+    "登录用 OAuth2/OIDC，登录页 pages/Login2026，账号密码是 admin 设置的。",
+    'echo "$PASS" | sudo -S apt update; echo $pw1 | sudo -S ls',
+    'echo "Logging in" && echo "$PW" | docker login --password-stdin',
+    "echo start; cat pw | sudo -S ls",
+    "echo 1024000 | sudo tee /proc/sys/fs/file-max; echo yes1 | sudo -E pacman -S vim",
+    "Give keytool the -storepass option, or -storepass:env STOREPASS.",
+    "unzip -p a.zip part1; gzip -P x1; mosquitto_pub -p 1883; openssl rsa -passin env:KEYPW",
+    'ssh-keygen -N "" -f id; htpasswd -b .htpasswd web "$PW"; sqlplus -s scripts/run.sql',
+    "The password is required. The password is admin only. The password is identical on both.",
+    "The password is common. The longest password is 128.",
+    "密码是必填的，密码是 128 位，密码是 root 用户的，密码默认 bcrypt。",
 ]
 
 
@@ -64,6 +80,21 @@ def test_the_words_around_a_secret_stay(kind):
 @pytest.mark.parametrize("text", HARMLESS)
 def test_what_is_no_secret_stays(text):
     assert redact(text) == text
+
+
+@pytest.mark.parametrize(
+    ("sentence", "value"),
+    [
+        ("The password is {}.", "abc"),
+        ("The password is {}.", "password"),
+        ("The db password is {} for local work.", "postgres"),
+        ("The default login is admin/{}.", "admin"),
+        ("密码是{}", "123"),
+        ("密码默认 {} 不要改", "root"),
+    ],
+)
+def test_a_short_or_well_known_password_that_is_plainly_stated(sentence, value):
+    assert redact(sentence.format(value)) == sentence.format("[REDACTED]")
 
 
 def test_a_very_long_value_leaves_no_tail():

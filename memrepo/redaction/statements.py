@@ -14,11 +14,14 @@ from memrepo.redaction.values import Span, pattern, stands_in
 from memrepo.redaction.verdicts import (
     NAME_SUFFIX,
     Value,
+    argument,
     assigned,
     beside,
     cookie,
     given,
+    paired,
     password,
+    piped,
     said,
     token,
 )
@@ -31,6 +34,12 @@ class Rule(NamedTuple):
     accepts: Callable[[Value], bool]
     gate: str = ""  # a small regex that every match holds, which spares most texts the large one
     cased: bool = False  # for the text as it is, not lower-cased: -p is a password, and -P a port
+    also: tuple[str, ...] = ()  # further hints, looked for only once one of `hints` is there
+
+
+def _word(choices: str) -> str:
+    """One of these, where a word starts. Looking behind comes second: a regex that starts with it is slow."""
+    return "(?:" + "|".join(rf"{word}(?<![\w.-]{word})" for word in choices.split("|")) + ")"
 
 
 _REACH = 300
@@ -47,7 +56,7 @@ _ASSIGN = (
 )
 _NOUN = r"(?:pass(?:word|wd|phrase|code)|pwd|secret|token|key|credentials|pin)"
 _CHINESE_NOUN = r"(?:密码|密碼|口令|密钥|密鑰|秘钥|令牌|授权码|金鑰)"
-_CHINESE_VERB = r"(?:是|为|為|改成|换成|设成|置成|用|[:：=])"
+_CHINESE_LINK = r"[^\x00-\x7f，。；！？]{0,6}?(?:是|为|為|改成|换成|设成|置成|用|默认|[:：=])了?[:：]?"
 _UNWORDLIKE = r"(?=\S{0,15}[\d@#$%!*]|\S{16})"
 _SAME_COMMAND = r"(?:(?!&&|, )[^\n|;]|(?<=\\)\n){0,200}?"
 _CLAUSE_END = r"[.!]?[ \t]{0,40}(?:$|[\r\n,;，。；、！）)&]|\\n)|\. | +# | (?:and|but) "
@@ -133,6 +142,65 @@ _IN_COMMANDS = tuple(
         (("password '",), r"(?:with|encrypted|login) password (?=')", False),
     )
 )
+# Programs, a hint, and what stands right before their password. Other programs give these flags other meanings.
+_PASSWORD_ARGUMENTS = (
+    ("zip|unzip|bcp|isql|ipmitool|mosquitto_pub|mosquitto_sub", " -p", " -P "),
+    ("oc login|cf login|twine|cqlsh|unlock-keychain|create-keychain", " -p", " -p "),
+    ("7z|7za|rar|unrar", " -p", " -p(?! )"),
+    ("ldapsearch|ldapadd|ldapmodify|ldapdelete|ldapwhoami|add-generic-password", " -w ", " -w "),
+    ("ssh-keygen", "key", " -[NP] "),
+    ("openssl", " -k ", " -k "),
+    ("signtool|xfreerdp", " /p", " /p[ :]"),
+    ("smbclient|rpcclient", " -u", r" -U ?[\"']?[^\s%]{1,100}+%"),
+    ("lftp", " -u", r" -u [\"']?[^\s,]{1,100}+,"),
+    ("http|https", " -a ", r" -a [\"']?[^\s:]{1,100}+:"),
+    ("sqlplus", "sqlplus", r" \w{1,60}+/(?!\$|\S{0,100}?(?:/|\.sql))"),
+    ("htpasswd", "passw", r" -(?=\w{0,4}b)(?:(?=\w{0,4}n)\w{1,9}+|\w{1,9}+ [^\s|;&]{1,100}+) [\w.@$-]{1,100}+ "),
+    ("rabbitmqctl", "rabbitmqctl", r" (?:add_user|change_password) \S{1,100}+ "),
+    ("mysqladmin|nmcli", "passw", "(?<! a)(?<! the) password "),
+)
+_IN_ARGUMENTS = tuple(
+    Rule("password in a command", (hint,), rf"{lead}(?![-|;&>]){_VALUE}", argument, cased=True, also=also)
+    for hint, also, lead in (
+        *(
+            (hint, tuple(programs.split("|")), rf"{_word(programs)}(?:\.exe)?(?= ){_SAME_COMMAND}{flag}")
+            for programs, hint, flag in _PASSWORD_ARGUMENTS
+        ),
+        (  # long flags with one dash, as in Java's tools and Go's
+            "pass",
+            ("storepass ", "keypass ", " -pass"),
+            r" -(?:(?:src|dest)?(?:store|key)pass|pass(?:word|wd|phrase)) +",
+        ),
+        ("pass", ("pass:",), r"pass(?:in|out|word)?[ =][\"']?pass:"),
+        ("user", ("net user ",), r"net user [\w.$-]{1,60}+ (?=\S{1,100}+ /)"),
+    )
+)
+_READER = (
+    r"sudo(?: -[ugp] \S{1,40}+| -[\w=-]{1,40}+){0,4}? (?:-[a-zA-Z]{0,4}S|--stdin)"
+    r"|passwd\b|smbpasswd\b|htpasswd\b|vncpasswd\b|kinit\b|cryptsetup\b"
+)
+_STDIN_FLAG = r"--pass(?:word|wd|phrase)(?:(?:-on|-from)?-stdin|-fd[ =]0)"
+_READERS = ("sudo ", "-stdin", "passwd", "-fd", "kinit", "cryptsetup")
+_PRINTS = (
+    r"(?:echo|printf)(?= [^\n|]{1,250}+\|)(?: -[neE]{1,2})?+(?: \\?[\"']?%s(?:\\{1,2}n)?\\?[\"']?)?+"
+    r" (?P<quote>\\?[\"'])?+"
+)
+_PIPED = (
+    r"(?P<exact>(?(quote)(?:(?!(?P=quote)).){1,200}?|[^\s|;&`][^\n|;&]{0,200}?))"
+    r"(?:\\{1,2}n)?(?(quote)(?P=quote)) {0,9}+\| {0,9}+"
+)
+_ON_STANDARD_INPUT = tuple(
+    Rule("password in a command", hints, source, piped, cased=True, also=also)
+    for hints, also, source in (
+        (
+            ("echo ", "printf "),
+            _READERS,
+            rf"{_PRINTS}(?={_PIPED}(?:(?:sudo )?(?:{_READER})|{_SAME_COMMAND}{_STDIN_FLAG}))",
+        ),
+        (("passw",), ("chpasswd",), rf"{_PRINTS}[^\s:|]{{1,60}}+:(?={_PIPED}(?:sudo )?chpasswd)"),
+        (("<<<",), _READERS, rf"(?:{_READER}|{_STDIN_FLAG}){_SAME_COMMAND}<<< ?{_VALUE}"),
+    )
+)
 _IN_SENTENCES = (
     Rule(
         "stated secret",
@@ -166,25 +234,83 @@ _IN_SENTENCES = (
         beside,
         gate=r"[\d@#$%!*]|\S{16}",
     ),
-    Rule(
-        "stated secret",
-        (*_CHINESE_NOUNS, *_NOUNS),
-        rf"(?:{_CHINESE_NOUN}|{_NOUN}(?= ?[^\x00-\x7f]))(?! ?(?:管理|策略|算法|加密|哈希|字段|规则|学|库))"
-        rf"(?P<link>[*\"']{{0,2}} ?(?:[(（][^\n)）]{{1,20}}[)）])?"
-        rf"[^\x00-\x7f，。；！？]{{0,6}}?{_CHINESE_VERB}了?[:：]?\*{{0,2}}\s{{0,9}}){_VALUE}",
-        said,
-        gate=r"[^\x00-\x7f]",
+    *(  # as one regex, the two take several times as long
+        Rule(
+            "stated secret",
+            hints,
+            rf"{noun}(?! ?(?:管理|策略|算法|加密|哈希|字段|规则|学|库))"
+            rf"(?P<link>[*\"']{{0,2}} ?(?:[(（][^\n)）]{{1,20}}[)）])?{_CHINESE_LINK}\*{{0,2}}\s{{0,9}}){_VALUE}",
+            said,
+            gate=r"[^\x00-\x7f]",
+        )
+        for hints, noun in ((_CHINESE_NOUNS, _CHINESE_NOUN), (_NOUNS, rf"{_NOUN}(?= ?[^\x00-\x7f])"))
     ),
     Rule("stated secret", _CHINESE_NOUNS, rf"{_CHINESE_NOUN}(?P<link> {{0,9}}){_VALUE}", beside),
 )
-_RULES = (*_IN_ADDRESSES, *_IN_HEADERS, *_IN_SETTINGS, *_IN_COMMANDS, *_IN_SENTENCES)
+_USER = r"[\"'`]?(?P<user>\[redacted\]|\w[\w.@+\\-]{0,60}+)[\"'`]?"
+_SLASH = r" ?[/／] ?"
+_PAIR = rf"{_USER}(?:{_SLASH}|:(?!\d{{1,5}}\b))"
+_IS = (
+    r"(?P<link>(?: (?:for|of|to|on|in|at|into)(?: [\w.@'/-]{1,40}+){1,4}?)?"
+    r"(?:\*{0,2}[:：]\*{0,2}| (?:is|are|was|as|with|using|[-=—])(?: now| still)?:?)?[ \t]{1,9}+\(?)"
+)
+_CHINESE_IS = rf"(?P<link>(?:{_CHINESE_LINK})?\*{{0,2}} {{0,9}}+[(（]?)"
+_CHINESE_ACCOUNT = r"(?:[账帐帳][号號户戶密]|用户名?|登[录陆錄入]|凭[据证])"
+_IN_PAIRS = tuple(
+    Rule("password beside a user name", hints, lead + _VALUE, paired, gate=gate)
+    for hints, lead, gate in (
+        *(
+            (
+                (word,),
+                rf"{_word(word)}{ending}{_IS}{_PAIR}",
+                rf"{word}{ending}[:：*]{{0,3}}[ \t][^\n]{{1,100}}?(?:[/／]|:\S)",
+            )
+            for word, ending in (
+                ("log", "(?: ?in|on)s?(?: details| info)?"),
+                ("sign", "[ -]?in"),
+                ("account", "s?"),
+                ("cred", "(?:ential)?s?"),
+            )
+        ),
+        (("user",), rf"{_word('user')}{_IS}{_USER}{_SLASH}", r"user[: ].{1,100}?[/／]"),  # not "user: root:root"
+        (
+            ("user",),
+            rf"user(?:name)?:? (?!can|may|must|should|will|to\b){_USER},? (?:and )?(?:pass|pw) ",
+            " p(?:ass|w) ",
+        ),
+        (
+            ("pass", "pw"),
+            rf"(?:user(?:name)?|login|email)(?: ?[/&+:] ?| and )(?:pass(?:word)?|pwd?){_IS}{_USER}(?:{_SLASH}|:| and )",
+            r"p(?:(?<=[/&+:]p)|(?<=[/&+d] p))(?:ass|w)",
+        ),
+        (("账", "帐", "帳", "用户", "登", "凭"), _CHINESE_ACCOUNT + _CHINESE_IS + _PAIR, "[/／:]"),
+        (("登",), rf"用 ?{_PAIR}(?=\S{{1,100}}? ?[来去]?登)", "[/／:]"),
+        (
+            ("密",),
+            rf"{_CHINESE_ACCOUNT}[和与及/／、 ]?密[码碼]{_CHINESE_IS}{_USER}(?:{_SLASH}| ?[和、] ?|[: ])",
+            _CHINESE_ACCOUNT,
+        ),
+    )
+)
+_RULES = (
+    *_IN_ADDRESSES,
+    *_IN_HEADERS,
+    *_IN_SETTINGS,
+    *_IN_COMMANDS,
+    *_IN_ARGUMENTS,
+    *_ON_STANDARD_INPUT,
+    *_IN_SENTENCES,
+    *_IN_PAIRS,
+)
 _HINTS = frozenset(hint for rule in _RULES for hint in rule.hints)
 
 
 def by_context(text: str, lowered: str) -> Iterator[Span]:
     if hints := {hint for hint in _HINTS if hint in lowered}:
         for rule in _RULES:
-            if not hints.isdisjoint(rule.hints) and pattern(rule.gate).search(lowered):
+            if hints.isdisjoint(rule.hints) or (rule.also and not any(hint in lowered for hint in rule.also)):
+                continue
+            if pattern(rule.gate).search(lowered):
                 yield from _apply(rule, text, text if rule.cased else lowered)
 
 
@@ -219,4 +345,6 @@ def _value(text: str, match: re.Match[str], group: str, end: int) -> Value:
     name = pattern(r"[\x00-\x1f!-,/:-@\[-^`{-~]").split(name)[-1]  # after the last punctuation
     shell = (link == "=" and name[-3:].isupper()) or name.startswith("--")
     last = bool(pattern(_CLAUSE_END).match(text, end)) or (link == "=" and text[end : end + 1] == " ")
-    return Value(text[match.start(group) : end], group == "quoted", name.lower(), shell, last)
+    start, quoted = match.start(group), group == "quoted"
+    user = match.string[match.start("user") : start] if "user" in match.re.groupindex else ""
+    return Value(text[start:end], quoted, name.lower(), shell, last, link or "", user, text[end : end + 20])

@@ -35,17 +35,30 @@ _TERM = r"""(?xi)(?:
 )$"""
 # What people and programs put after "the password is" or "password:" when they are not giving one.
 _WORDS = """
-    a absent again an and any arg argon args ask auto await bad bcrypt blank bool boolean broken built bytes
-    case complex correct default different done else empty env environment error expired fail false field
-    file fine flag flags for forgotten from function gone good gotten hash held here hidden if in incorrect
-    input insecure instead int integer invalid it jwt kept keychain known lambda left long lost lowercase
-    made mandatory mine missing name necessary never new nil no none not now null number of off ok okay old
-    on one only option optional options or param parameter pass passphrase passwd password plain plaintext
-    present private prompt public put pwd random read ready required reset return right safe same scrypt
-    secure see self sensitive sent set short shown simple stale static stdin stolen str string strong switch
-    text that the there this todo token too true typeof unclear undefined unique unknown unsafe unset
-    uppercase valid value varchar vault weak what when with written wrong yes yours
+    a absent again an and any arg argon args ask auto await awkward bad bcrypt better blank bool boolean broken
+    built bytes case clear common complex correct critical crucial default different done easy else empty enough env
+    environment error essential expired fail fake false field file fine flag flags for forgotten fresh from function
+    gone good gotten hard hash held here hidden identical if in incorrect input insecure instead int integer invalid
+    it jwt kept keychain known lambda left long longer lost lowercase made mandatory mine missing name necessary
+    never new nil no none not now null number obvious odd of off ok okay old on one only open option optional
+    options or out over param parameter pass passphrase passwd password plain plaintext present private prompt
+    public put pwd random read ready required reset return right safe safer same scrypt secure see self sensitive
+    sent set short shorter shown similar simple stale static stdin stolen str string strong stronger stuck switch
+    taken text that the there this todo token too tricky trivial true typeof unclear undefined unique unknown unsafe
+    unset uppercase valid value varchar vault weak weaker weird what when with worse written wrong yes yours
 """
+# Words that people choose most often for a password, and that services come with.
+_FAVOURITES = """
+    access admin administrator angel apple baseball batman changeit changeme charlie cheese chocolate computer
+    cookie darling demo dragon flower football freedom guest hello hunter iloveyou letmein love master monkey
+    mustang mysql oracle orange passw0rd password pepper postgres princess raspberry redis root shadow soccer
+    spring starwars summer sunshine superman test tiger toor ubuntu vagrant welcome winter woaini
+"""
+_KEY_ROWS = ("1234567890", "abcdefgh", "qwertyuiop", "asdfghjkl", "zxcvbnm")
+_LABEL = r"""(?x)(?:
+    [A-Za-z]+\d{0,2}[A-Za-z]* | v\d\w* | [0-9a-f-]+ | [\d.]+(?:[A-Za-z]{1,3}|%)?
+    | (?:[A-Z]?[a-z0-9]++|[A-Z0-9]++)(?:[-_.]++(?:[A-Z]?[a-z0-9]++|[A-Z0-9]++))++
+)$"""
 _WORD_ENDING = r"[A-Za-z][a-z-]*(?:ed|ing|ly|able|ible|ive|less|tion|ment|ent|ant|ary|ory|ous|ful|where|str|field)$"
 
 
@@ -68,9 +81,27 @@ def is_code(value: str) -> bool:
 
 def is_word(value: str, *, by_ending: bool = True) -> bool:
     """Whether this is a word that describes a secret, such as "expired" or "sha256"."""
-    if value.lower() in _words() or pattern(_TERM).match(value):
+    if value.lower() in _listed(_WORDS) or pattern(_TERM).match(value):
         return True
     return by_ending and len(value) < 20 and bool(pattern(_WORD_ENDING).match(value))
+
+
+def is_favourite(value: str) -> bool:
+    """Whether this is one of the commonest passwords, one key held down or the start of a row of keys."""
+    lowered = value.lower()
+    is_run = any(row.startswith(lowered) for row in _KEY_ROWS) or (value.isdigit() and len(set(value)) == 1)
+    return (is_run and len(value) >= 3) or lowered in _listed(_FAVOURITES)
+
+
+def is_label(value: str) -> bool:
+    """Whether this reads like the name of a version, a branch or a thing, or like a number or a hash."""
+    return bool(pattern(_LABEL).match(value))
+
+
+def is_jumbled(value: str) -> bool:
+    """Whether capitals, small letters and digits take turns more often than in a name such as LoginForm2."""
+    pieces = pattern(r"[A-Z]?[a-z]+|[A-Z]+|\d+").findall(value)
+    return value.isalnum() and value not in (value.lower(), value.upper()) and len(pieces) > max(3, len(value) / 3)
 
 
 def is_plain(value: str) -> bool:
@@ -89,5 +120,5 @@ def is_random(value: str, *, mixed_case: bool = False) -> bool:
 
 
 @cache
-def _words() -> frozenset[str]:
-    return frozenset(_WORDS.split())
+def _listed(words: str) -> frozenset[str]:
+    return frozenset(words.split())

@@ -4,7 +4,17 @@ from __future__ import annotations
 
 from typing import NamedTuple
 
-from memrepo.redaction.values import is_code, is_plain, is_random, is_word, pattern, stands_in
+from memrepo.redaction.values import (
+    is_code,
+    is_favourite,
+    is_jumbled,
+    is_label,
+    is_plain,
+    is_random,
+    is_word,
+    pattern,
+    stands_in,
+)
 
 NAME_SUFFIX = r"(?:_base|-data|[_-]?(?:\d|prod|dev|test|old|new|confirm(?:ation)?))?"
 _TOKEN_NAME = (
@@ -16,6 +26,20 @@ _PASSWORD_NAME = (
     rf"{NAME_SUFFIX}$"
 )
 _OPEN_KEY_NAME = r"(?:pub|public|cache|idempotency|primary|object|host|gpg)[ _-]?key$"
+_USUAL_USER = (
+    r"(?:\w*admin|administrator|root|sa|test|tester|demo|guest|qa|dev|user|ops|deploy)[_-]?\d*(?![\w.@-])"
+    r"|[\w.+-]+@[\w-]+\.|1\d{10}\b|\[redacted\]"
+)
+# After a value, these start a new thought, so the value is not the first word of a description.
+_ASIDE = (
+    r" (?:by the way|btw|if you|in case|for now)\b"
+    r"| ?(?:就行|就可以|就好|即可|[别请你]|不要|[哈啊哦呀吧了](?![^\x00-\x7f，。！]))"
+)
+# These can follow an adjective too, as in "identical on both", so they vouch only for a well-known password.
+_ADJUNCT = r" (?:for|on|in|at|if|when|until|so|as|now|t?here|everywhere|too|again|though|please)\b| ?登"
+_NO_PASSWORD = (  # a path, a file, a host, an address, a package, a setting or a list
+    r"[\w.-]*[/:]|[\w.@+-]+\.[a-z]{1,6}$|[\w-]+@\d+\.\d|\w+=[\w.]+$|\d+(?:,\d+)+$"
+)
 _SAMPLE_WORDS = ("password", "pass", "passwd", "pwd", "token")
 
 
@@ -25,6 +49,9 @@ class Value(NamedTuple):
     name: str  # what it is called, in lower case
     shell: bool  # written as NAME=value or --name value
     last: bool  # nothing follows it in its clause
+    link: str  # between its name and itself
+    user: str  # the user name that it is paired with, and their separator
+    after: str  # the start of what follows it
 
 
 def given(value: Value) -> bool:
@@ -32,13 +59,25 @@ def given(value: Value) -> bool:
     return value.text.lower() not in _SAMPLE_WORDS
 
 
+def argument(value: Value) -> bool:
+    """After a command's flag, where prose about that flag has a word: "the -storepass option"."""
+    is_variable = pattern(r"\$[a-z_]+\d$").match(value.text)
+    return given(value) and len(value.text) > 1 and not is_variable and not is_word(value.text, by_ending=False)
+
+
+def piped(value: Value) -> bool:
+    """A program that asks twice is given two lines."""
+    lines = pattern(r"\\+n").split(value.text)
+    return any(not stands_in(line) and argument(value._replace(text=line)) for line in lines)
+
+
 def password(value: Value) -> bool:
     text = value.text
     if not any(character.isalnum() for character in text):
         return False
     if value.quoted:
-        is_label = pattern(r"(?i)password|secret|密码").search(text) and (" " in text or not text.isascii())
-        return not (is_label or is_word(text, by_ending=False) or text.lower() == value.name)
+        describes = pattern(r"(?i)password|secret|密码").search(text) and (" " in text or not text.isascii())
+        return not (describes or is_word(text, by_ending=False) or text.lower() == value.name)
     if len(text) < 4 or is_word(text, by_ending=not value.shell) or (is_code(text) and not value.shell):
         return False
     if not is_plain(text) or value.shell:
@@ -74,9 +113,41 @@ def assigned(value: Value) -> bool:
     return value.name.endswith("key") and _key(value)
 
 
+def _spoken(value: Value) -> bool:
+    """With a verb, as in "the password is sunshine", a bare word counts if the sentence needs no more."""
+    if not pattern(r"\b(?:is|was|be|to)\b|[是为為成认]").search(value.link):
+        return False
+    if is_favourite(value.text):
+        return _ends_thought(value)
+    return bool(pattern(_ASIDE).match(value.after)) and password(value._replace(last=True))
+
+
+def paired(value: Value) -> bool:
+    """The second half of "admin / …", which as often is part of a path, a branch's name or a choice."""
+    text, usual = value.text, bool(pattern(_USUAL_USER).match(value.user))
+    announced = bool(pattern(r"(?:pass|password|pwd?|密[码碼]?)$").search(value.name))
+    if pattern(_NO_PASSWORD).match(text) or not given(value):
+        return False
+    if is_favourite(text) and (usual or announced):
+        return not text.isalpha() or _ends_thought(value)
+    if is_jumbled(text):
+        return len(text) >= 8 or usual
+    if len(text) < 6 or not password(value):
+        return False
+    if is_plain(text):
+        return announced and (usual or value.quoted)
+    is_no_path = " " in value.user or bool(pattern(r"[A-Za-z]*\d{3,}$").match(text))
+    return announced or (usual and is_no_path) or not is_label(text)
+
+
+def _ends_thought(value: Value) -> bool:
+    """Not so in "the password is admin only"."""
+    return value.last or bool(pattern(f"{_ASIDE}|{_ADJUNCT}").match(value.after))
+
+
 def said(value: Value) -> bool:
     if pattern(r"(?:pass(?:word|wd|phrase|code)|pwd|密码|密碼|口令)$").search(value.name):
-        return password(value)
+        return password(value) or _spoken(value)
     if value.name.endswith("pin"):
         return value.name == "pin" and value.text.isdigit() and len(value.text) >= 4
     if value.name.endswith("key") and not pattern(_TOKEN_NAME).search(value.name):
