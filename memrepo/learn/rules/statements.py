@@ -1,6 +1,6 @@
-"""The lasting preferences, conventions, decisions and facts in one message of the human's."""
+"""The lasting preferences, conventions, decisions and facts in the human's messages."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import Literal, NamedTuple
 
 from memrepo.language.classify import about_person, memory_type, topic_of
@@ -11,10 +11,14 @@ from memrepo.learn.proposal import Proposal
 from memrepo.learn.rules.chinese import CHINESE
 from memrepo.learn.rules.cues import ENOUGH, Cues, weigh
 from memrepo.learn.rules.english import ENGLISH
+from memrepo.learn.rules.withdrawals import Withdrawal, find_withdrawals
+from memrepo.sessions.transcript import Event
 
 _MAX_CHARS = 400  # of one memory; a rule that a person types is shorter
 _MAX_SENTENCE_CHARS = 1000
 _DOCUMENT_CHARS = 1500  # a longer message is mostly a specification or a paste
+_MAX_NAMED = 20  # withdrawals in one message that name a topic; each is compared with every statement
+_PAUSES = " ,;:.!)，；：。！）…—–-~"
 
 
 class _Span(NamedTuple):
@@ -23,27 +27,102 @@ class _Span(NamedTuple):
     asked: bool = False  # the human asked for it to be remembered
 
 
+class _Message(NamedTuple):
+    statements: list[Proposal]
+    is_one_statement: bool  # and nothing else, so a later "scratch that" can only mean it
+    withdrawals: list[Withdrawal]  # those that it opens with
+
+
 def find_statements(message: str, position: int = 0) -> list[Proposal]:
+    return _read(message, position).statements
+
+
+def standing_statements(events: Sequence[Event]) -> list[Proposal]:
+    """The statements of each message, less those that the next one starts by taking back."""
+    kept: list[Proposal] = []
+    last = _Message([], False, [])
+    reply: list[Event] = []
+    for event in events:
+        if event.kind != "user":
+            reply.append(event)
+            continue
+        message = _read(event.text, event.position)
+        kept += [
+            said
+            for said in last.statements
+            if not any(
+                taken.names(said.quote) or (last.is_one_statement and taken.reaches_past(reply))
+                for taken in message.withdrawals
+            )
+        ]
+        last, reply = message, []
+    return kept + last.statements
+
+
+def _read(message: str, position: int) -> _Message:
     own = own_words(message)
     text = mask_code(own).replace("’", "'")
     spoken = [
-        _Span(start, end)
+        piece
         for start, end in sentences(own)
         if end - start <= _MAX_SENTENCE_CHARS and message[start:end] == own[start:end]
+        for piece in _pieces(message, text, _Span(start, end))
     ]
-    return [
-        _proposal(message[start:end], position, asked)
-        for start, end, asked in _lasting(text, spoken)
-        if end - start <= _MAX_CHARS
-    ]
+    found = [span for span in _lasting(message, text, spoken) if span.end - span.start <= _MAX_CHARS]
+    is_one = len(found) == 1 and _is_idle(message[: found[0].start]) and _is_idle(message[found[0].end :])
+    statements = [_proposal(message[start:end], position, asked) for start, end, asked in found]
+    return _Message(statements, is_one, list(_opening_withdrawals(message, spoken[:_MAX_NAMED])))
 
 
-def _lasting(text: str, spoken: list[_Span]) -> list[_Span]:
+def _opening_withdrawals(message: str, spoken: list[_Span | Withdrawal]) -> Iterator[Withdrawal]:
+    start = 0
+    for piece in spoken:
+        if isinstance(piece, Withdrawal) and _is_idle(message[start : piece.start]):
+            yield piece
+            start = piece.end
+
+
+def _pieces(message: str, text: str, sentence: _Span) -> Iterator[_Span | Withdrawal]:
+    """The sentence, cut at each withdrawal so that no statement runs across one."""
+    start = sentence.start
+    for withdrawal in find_withdrawals(message, text, sentence.start, sentence.end):
+        cues = _cues(text[sentence.start : sentence.end])
+        if clauses := _clauses(text, _Span(start, withdrawal.start), cues):
+            before = text[_skip(text, clauses[-1].start, clauses[-1].end, cues) : clauses[-1].end]
+            if withdrawal.kind == "dismissal" and cues.frame().match(before):
+                continue  # "if it only warns, ignore that" is the rule itself
+            yield _Span(start, withdrawal.start)
+        yield withdrawal
+        start = sentence.end - len(text[withdrawal.end : sentence.end].lstrip(_PAUSES))
+    if start < sentence.end:
+        yield _Span(start, sentence.end)
+
+
+def _is_idle(words: str) -> bool:
+    """Whether these say nothing of their own: "OK,", "Remember:", "thanks"."""
+    if len(words) > _MAX_CHARS:
+        return False
+    cues = _cues(words)
+    start = _skip(words, 0, len(words), cues)
+    if request := cues.remember().match(words, start):
+        start = request.end()
+    return not any(character.isalnum() for character in words[start:])
+
+
+def _lasting(message: str, text: str, spoken: list[_Span | Withdrawal]) -> list[_Span]:
     found: list[_Span] = []
     doubt = 2 if sum(span.end - span.start for span in spoken) > _DOCUMENT_CHARS else 0
     specifying = False  # after "Build a…", a "must" more likely describes that one thing
+    named = 0
     heading = None  # the end of one such as "House rules:", while its list goes on
     for previous, sentence in zip([_Span(0, 0), *spoken], spoken, strict=False):
+        if isinstance(sentence, Withdrawal):
+            named += bool(sentence.topic)
+            if not sentence.topic or named <= _MAX_NAMED:
+                found = _not_withdrawn(message, found, sentence)
+            continue
+        if isinstance(previous, Withdrawal):
+            previous = _Span(sentence.start, sentence.start)
         words = text[sentence.start : sentence.end]
         cues = _cues(words)
         if words.rstrip("*").endswith((":", "：")):
@@ -62,6 +141,13 @@ def _lasting(text: str, spoken: list[_Span]) -> list[_Span]:
             _append_whole(found, statement, text, (sentence.start, previous.start))
         specifying |= commissions
     return found
+
+
+def _not_withdrawn(message: str, found: list[_Span], withdrawal: Withdrawal) -> list[_Span]:
+    if withdrawal.topic is not None:
+        return [span for span in found if not withdrawal.names(message[span.start : span.end])]
+    # With anything else in between, it is that which is taken back.
+    return found[:-1] if found and _is_idle(message[found[-1].end : withdrawal.start]) else found
 
 
 def _cues(words: str) -> Cues:
