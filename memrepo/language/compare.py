@@ -47,8 +47,8 @@ def same_claim(a: str, b: str) -> bool:
         return False
     if _directions(a) != _directions(b):
         return False
-    return _rotated(_texts(first), _texts(second)) or all(
-        _rotated(_texts(first, denied), _texts(second, denied)) for denied in (True, False)
+    return rotated(_texts(first), _texts(second)) or all(
+        rotated(_texts(first, denied), _texts(second, denied)) for denied in (True, False)
     )
 
 
@@ -133,7 +133,7 @@ def _directions(text: str) -> list[str]:
     return [] if moved else [token for token in tokens if token == "from"]
 
 
-def _rotated(a: list[str], b: list[str]) -> bool:
+def rotated(a: list[str], b: list[str]) -> bool:
     """A phrase may move to the front ("for tests, use pytest"); two words may not trade places."""
     return len(a) == len(b) and f" {' '.join(a)} " in f" {' '.join(b + b)} "
 

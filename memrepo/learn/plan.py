@@ -5,9 +5,10 @@ from __future__ import annotations
 from collections.abc import Iterable, Sequence
 
 from memrepo.language.compare import contradicts, overlap, same_claim
+from memrepo.language.fidelity import distortion
 from memrepo.learn.check import MAX_PROPOSAL_CHARS, Rejected
 from memrepo.learn.labels import with_labels
-from memrepo.learn.support import doubt
+from memrepo.learn.support import commands_in, doubt
 from memrepo.memory import TRUST_RANK, TYPES, Memory, fingerprint
 from memrepo.triggers import triggers_of
 
@@ -92,12 +93,21 @@ def _check_merge(text: str, survivor: Memory, others: Sequence[Memory]) -> None:
             continue
         if contradicts(member.text, text) or any(contradicts(member.text, other.text) for other in members):
             raise Rejected("they differ in a negation or a value")
-        if overlap(member.text, text) < 0.4:
-            raise Rejected(f"the merged text leaves out what {member.id} says")
+        if _is_lost(member, text, members):
+            raise Rejected(f"the merged text leaves out or changes what {member.id} says")
     if text != survivor.text:  # only evidence as trusted as the survivor's may speak through it
         peers = [member for member in members if member.trust == survivor.trust]
         if reason := doubt(text, "\n".join(peer.text for peer in peers), "\n".join(peer.quote for peer in peers)):
             raise Rejected(f"merged text: {reason}")
+
+
+def _is_lost(member: Memory, text: str, members: Sequence[Memory]) -> bool:
+    """A person's rule must survive word for word, near enough. Of a fix, told anew each time, the commands must."""
+    if overlap(member.text, text) < 0.4:
+        return True
+    if member.trust in ("user", "imported"):
+        return bool(distortion(text, member.text, "\n".join(f"{m.text}\n{m.quote}" for m in members), whole=True))
+    return member.trust == "observed" and not commands_in(member.text) <= commands_in(text)
 
 
 def _absorb(survivor: Memory, others: Sequence[Memory], text: str) -> Memory:
