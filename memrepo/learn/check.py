@@ -11,7 +11,9 @@ from typing import NamedTuple
 from memrepo.language.classify import about_person, memory_type
 from memrepo.language.compare import overlap
 from memrepo.language.dates import resolve_dates
+from memrepo.language.fidelity import distortion, qualifies
 from memrepo.language.prose import is_hypothetical, own_words, sentences, stands_alone
+from memrepo.learn.outcomes import borne_out, is_outcome, misreport, names_command, what_ran, witnessed
 from memrepo.learn.parts import call_text
 from memrepo.learn.proposal import Proposal
 from memrepo.learn.support import commands_in, doubt, missing_literal
@@ -22,13 +24,11 @@ MAX_PROPOSAL_CHARS = 2000
 
 _NEARBY_CALLS = 12
 _OWN_SHARE = 0.6  # of a quote, since a person's sentence may itself quote a word or two
-# Programs whose output is a file's or a page's text, not an outcome.
-_SHOWS_TEXT = re.compile(
-    r"(?:^|[;&\n(]|\bsudo|\bxargs|-exec)\s{0,9}(?:\S{0,40}/)?(?:cat|bat|head|tail|less|more|nl|tac|sed|awk|cut|[ef]?grep|rg|ag"
-    r"|jq|yq|strings|type|man|curl|wget|echo|printf|gh|diff|get-content|gc|select-string|invoke-\w+|iwr|irm"
-    r"|git (?:show|log|diff|blame|grep|cat-file))\b|open\(|read_text|readFile",
+_JUST_ONCE = re.compile(
+    r"\b(?:(?:just|only) (?:for )?this time|this (?:once|one time|time only))\b|这次先|[就仅只][这此]一?次",
     re.IGNORECASE,
 )
+_BUT = re.compile(r"\bbut\b|[;；但]|以后", re.IGNORECASE)
 _ABOUT_PROJECT = re.compile(
     r"\b(?:(?:this|the|our) (?:repo|repository|project|codebase|service|app|package|team|module)|here|we|our)\b"
     r"|(?:这个?|本|该|当前|此)(?:项目|仓库|工程|服务|代码库)|我们|咱们|这里|\w/[\w.-]+\.\w",
@@ -45,6 +45,14 @@ class Checked(NamedTuple):
     trust: Trust
     event: Event
     note: str = ""  # why it differs from what was proposed
+
+
+class _Said(NamedTuple):
+    """The human's own words around a quote."""
+
+    statement: str  # its whole sentences, and the next one if that qualifies them
+    lead_up: str  # the sentence before, which may say what "it" is
+    context: str  # with both neighbours
 
 
 def check(proposal: Proposal, events: Sequence[Event]) -> Checked:
@@ -64,19 +72,19 @@ def check(proposal: Proposal, events: Sequence[Event]) -> Checked:
     if not holders:
         raise Rejected("its quote is not in the transcript")
     for event in holders:
-        if event.kind == "user" and (said := find_statement(event.text, quote)):
-            return _dated(_stated(proposal, event, *said))
+        if event.kind == "user" and (said := _find_said(event.text, quote)):
+            return _dated(_stated(proposal, event, said))
     if proposal.type in RULE_TYPES:
         raise Rejected(f"a {proposal.type} needs the human's own words, and its quote is not that")
     proposal = proposal._replace(realm="project")
     for event in holders:
-        if _is_outcome(event, quote):
+        if is_outcome(event, quote):
             return _dated(_observed(proposal, event, events))
     return _dated(_inferred(proposal, holders[0]))
 
 
-def find_statement(message: str, quote: str) -> tuple[str, str] | None:
-    """The human's whole sentences around a folded quote, and those with their neighbours."""
+def _find_said(message: str, quote: str) -> _Said | None:
+    """`quote` is folded."""
     message = unicodedata.normalize("NFC", message)
     folded = [(index, letter) for index, char in enumerate(message) for letter in fold(char) if letter != " "]
     letters, wanted = "".join(letter for _, letter in folded), quote.replace(" ", "")
@@ -87,63 +95,75 @@ def find_statement(message: str, quote: str) -> tuple[str, str] | None:
             continue
         spans = sentences(own)
         if inside := [n for n, span in enumerate(spans) if span[0] < end and span[1] > start]:
-            around = spans[max(inside[0] - 1, 0)][0], spans[min(inside[-1] + 1, len(spans) - 1)][1]
-            first, last = spans[inside[0]][0], spans[inside[-1]][1]
+            first, last = inside[0], inside[-1]
+            before, after = spans[max(first - 1, 0)], spans[min(last + 1, len(spans) - 1)]
+            start, end = spans[first][0], (after if qualifies(own[slice(*after)]) else spans[last])[1]
             # What the sentence itself quotes belongs to it; a pasted block inside the span does not.
-            source = own if "\n" in message[first:last] else message
-            return " ".join(source[first:last].split()), own[slice(*around)]
+            source = own if "\n" in message[start:end] else message
+            statement, lead_up = (" ".join(text.split()) for text in (source[start:end], own[before[0] : start]))
+            return _Said(statement, lead_up, own[before[0] : after[1]])
     return None
 
 
-def _stated(proposal: Proposal, event: Event, statement: str, context: str) -> Checked:
+def _stated(proposal: Proposal, event: Event, said: _Said) -> Checked:
+    statement = said.statement
     if proposal.position:
         if literal := missing_literal(proposal.text, event.text):
             raise Rejected(f"`{literal}` is not in the evidence")
         return Checked(proposal, "user", event)
-    if all(is_hypothetical(statement[start:end]) for start, end in sentences(statement)):
+    spoken = [statement[start:end] for start, end in sentences(statement)]
+    if all(map(is_hypothetical, spoken)):
         raise Rejected("the human only asked or wondered")
-    if proposal.realm == "user" and _ABOUT_PROJECT.search(statement) and not about_person(statement):
-        proposal = proposal._replace(realm="project")
-    reason = doubt(proposal.text, statement, resolve_dates(context, _day(event)))
-    if not reason:
+    proposal = _placed(proposal, statement)
+    context = resolve_dates(said.context, _day(event))
+    is_alone = stands_alone(statement) or (len(spoken) > 1 and stands_alone(spoken[0]) and qualifies(spoken[-1]))
+    if reason := doubt(proposal.text, statement, context):
+        # The text may be about anything, so its labels go, and a few quoted words don't pick out a long sentence.
+        own = Proposal(statement, proposal.type, proposal.realm, proposal.quote)
+        is_usable = is_alone and len(fold(proposal.quote)) * 5 >= len(statement)
+    elif reason := distortion(proposal.text, statement, context):
+        if any(_JUST_ONCE.search(part) and overlap(proposal.text, part) >= 0.5 for part in _BUT.split(statement)):
+            raise Rejected("the human meant it for that one time")
+        # Its parts say what the text says, so it is enough that one of them, or the sentence before, names the subject.
+        passage = statement if is_alone else f"{said.lead_up} {statement}".strip()
+        own = _placed(proposal._replace(text=passage), passage)
+        is_usable = is_alone or bool(said.lead_up) or any(map(stands_alone, re.split(r"[,.] |[，。]", statement)))
+    else:
         return Checked(proposal, "user", event)
-    if (
-        not stands_alone(statement)
-        or len(statement) > MAX_PROPOSAL_CHARS
-        or len(fold(proposal.quote)) * 5 < len(statement)
-    ):
+    if not is_usable or len(own.text) > MAX_PROPOSAL_CHARS:
         raise Rejected(f"{reason}, and the human's sentence doesn't stand alone")
-    own = Proposal(statement, proposal.type, proposal.realm, proposal.quote)
     return Checked(own, "user", event, f"{reason}; the human's own sentence is stored in its place")
 
 
-def _is_outcome(event: Event, quote: str) -> bool:
-    if not event.command:
-        return False
-    if quote in fold(event.command):
-        return not re.match(r"\s*(?:echo|printf|cat)\b", event.command)  # the assistant's own words
-    return not _SHOWS_TEXT.search(event.command) or (event.failed and len(event.text) < 400)
+def _placed(proposal: Proposal, words: str) -> Proposal:
+    is_local = _ABOUT_PROJECT.search(words) and not about_person(words)
+    return proposal._replace(realm="project") if is_local else proposal
 
 
 def _observed(proposal: Proposal, event: Event, events: Sequence[Event]) -> Checked:
-    calls = [other for other in events if other.command or other.edited]
-    at = next(n for n, other in enumerate(calls) if other is event)
-    reach = len(calls) if proposal.position else _NEARBY_CALLS if proposal.type != "fact" else 0
-    calls = calls[max(at - reach, 0) : at + reach + 1]
-    ran = "\n".join(f"{call_text(call)}\n{' '.join(call.edited)}" for call in calls)
-    outcomes = "\n".join(call.text for call in calls if call.failed or call is event)
-    if literal := missing_literal(proposal.text, f"{ran}\n{outcomes}"):
+    every = [other for other in events if other.command or other.edited]
+    at = next(n for n, other in enumerate(every) if other is event)
+    reach = len(every) if proposal.position else _NEARBY_CALLS if proposal.type != "fact" else 0
+    calls = every[max(at - reach, 0) : at + reach + 1]
+    asked = "\n".join(f"{call_text(call)}\n{' '.join(call.edited)}" for call in calls)
+    outputs = "\n".join(call.text for call in calls if call.failed or call is event)
+    if literal := missing_literal(proposal.text, f"{asked}\n{outputs}"):
         raise Rejected(f"`{literal}` is not in the calls that ran")
     if proposal.position:
         return Checked(proposal, "observed", event)
     # Output can be planted, so what it merely tells the reader to run was not observed.
     named = commands_in(proposal.text)
-    if never_ran := [command for command in named if not all(word in ran.lower() for word in command.split())]:
+    ran = "\n".join(what_ran(call) or f"{call_text(call)} {' '.join(call.edited)}" for call in calls).lower()
+    if never_ran := [command for command in named if not all(word in ran for word in command.split())]:
         raise Rejected(f"`{never_ran[0]}` never ran")
-    uses_them = named or any(len(call.command) > 3 and call.command in proposal.text for call in calls)
-    if overlap(proposal.text, f"{ran}\n{outcomes}") < (0.2 if uses_them else 0.5):
+    if reason := misreport(proposal.text, proposal.type, every):
+        raise Rejected(reason)
+    text = borne_out(proposal.text, calls, event)
+    uses_them = named or any(names_command(text, call.command) for call in calls)
+    if overlap(text, witnessed(calls, event)) < (0.2 if uses_them else 0.5):
         return _inferred(proposal, event)
-    return Checked(proposal, "observed", event)
+    note = "" if text == proposal.text else "what the calls don't show is left out"
+    return Checked(proposal._replace(text=text), "observed", event, note)
 
 
 def _inferred(proposal: Proposal, event: Event) -> Checked:
