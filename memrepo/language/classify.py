@@ -75,6 +75,11 @@ _personal = lazy(
     r"|开发|新手|学生|色盲|色弱)"
     r"|废话|客套|道歉"
 )
+_one_off = lazy(
+    r"\b(?:(?:this|that) (?:one )?(?:time|once)|just once|for (?:now|today|the moment)|tonight"
+    r"|this (?:branch|pr|commit|change|fix|hotfix|patch|task|ticket|run|session|release|build))\b"
+    r"|这一?次|本次|这回|暂时|今晚|这个(?:分支|提交|改动|任务| ?pr)"
+)
 _TOPICS = (
     (
         "testing",
@@ -156,6 +161,11 @@ def about_person(text: str) -> bool:
     if _everywhere().search(text):
         return not _project_scope().search(_everywhere().sub("", text))
     return bool(_personal().search(text)) and not (_project_scope().search(text) or _product().search(text))
+
+
+def is_one_off(text: str) -> bool:
+    """Whether it ties itself to this moment or this piece of work."""
+    return bool(_one_off().search(text))
 
 
 def topic_of(text: str) -> str:

@@ -9,7 +9,6 @@ from memrepo.errors import InputError
 from memrepo.hosts.tools.caller import Caller
 from memrepo.hosts.tools.reads import line
 from memrepo.language.classify import memory_type
-from memrepo.language.compare import overlap
 from memrepo.memory import RULE_TYPES, TYPES, Memory, headline
 
 _UNBACKED = "an agent asked for it, and nobody could be asked"
@@ -43,6 +42,7 @@ class Writes:
 
     def update(self, old: Memory, text: str) -> str:
         from memrepo.learn.backing import backing
+        from memrepo.learn.requests import revises
         from memrepo.learn.stated import checked_text
 
         if old.type not in TYPES or not old.live:
@@ -52,8 +52,7 @@ class Writes:
         if not _is_guarded(old):
             text, type, trust = (checked.proposal.text, old.type, checked.trust) if checked else (text, "fact", None)
             return _told("Updated", self._repo.edit(old.id, text, type=type, trust=trust or "inferred"))
-        # The human's new rule is no licence to overwrite one about something else.
-        if checked and checked.trust == "user" and overlap(old.text, checked.event.text) >= 0.4:
+        if checked and checked.trust == "user" and revises(old, checked.proposal, checked.event.text):
             return _told("Updated", self._repo.edit(old.id, checked.proposal.text))
         if self._is_approved(f"Replace “{headline(old.text, 300)}” with this?", text):
             return _told("Updated", self._repo.edit(old.id, text))
