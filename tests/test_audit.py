@@ -3,7 +3,7 @@ import pytest
 from memrepo import MemrepoError
 from tests.logs import STARTED, user
 from tests.scripted_model import Raw
-from tests.tools import assert_sound, git, texts
+from tests.tools import assert_sound, git, lose_local_file, texts
 
 RULE = "Never call the payment API from tests."
 
@@ -46,7 +46,7 @@ def test_an_undone_extraction_stays_undone_and_brings_back_what_it_replaced(repo
     path = log(user(f"From now on use pnpm instead of npm. {RULE}"))
     extraction, _ = repo.run(path)
     repo.undo(extraction.commit)
-    (repo.root / ".git/memrepo/state.db").unlink()
+    lose_local_file(repo, "state.db")
     repo.run(path), repo.run(path, again=True)
     assert texts(repo.list()) == ["Always use npm in this repo."]
 

@@ -5,7 +5,7 @@ import pytest
 
 from tests.logs import STARTED, assistant, shell, tool, user, write_log
 from tests.scripted_model import NOTHING, Raw, extraction, proposal
-from tests.tools import SHARED, assert_sound, git, subjects, texts
+from tests.tools import SHARED, assert_sound, git, lose_local_file, subjects, texts
 
 RULE = "Never call the payment API from tests."
 FIX = [
@@ -33,7 +33,7 @@ def test_rules_learn_a_statement_and_a_fix_in_one_commit(repo, log):
 def test_small_talk_makes_no_commit_and_is_not_read_again(repo, log, model):
     path = log(user("hi"), assistant("Hello. The build passed."))
     assert [run.outcome for run in repo.run(path)] == ["nothing to keep"]
-    (repo.root / ".git/memrepo/index.sqlite").unlink()
+    lose_local_file(repo, "index.sqlite")
     assert repo.run(path) == [] and len(model.requests) == 1
     assert len(subjects(repo.root)) == 1
 
@@ -44,7 +44,7 @@ def test_calls_scale_with_sessions_and_a_grown_one_is_read_from_where_it_stopped
     repo.extract(log(*steps))
     repo.extract(log(*steps))
     assert len(model.requests) == 1
-    (repo.root / ".git/memrepo/state.db").unlink()
+    lose_local_file(repo, "state.db")
     repo.extract(log(*steps, user("Now the footer.")))
     sent = model.requests[1]["messages"][1]["content"]
     assert "Now the footer." in sent and RULE not in sent

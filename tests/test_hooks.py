@@ -133,7 +133,7 @@ def test_a_broken_setup_is_told_to_the_user(repo, hook):
 
 def test_the_installed_command_works_under_an_awkward_home(tmp_path, project):
     (home := tmp_path / "Zoë O'Neil 张").mkdir()
-    variables = {**os.environ, "HOME": str(home), "PYTHONIOENCODING": "cp936", "LC_ALL": "C"}
+    variables = {**os.environ, "HOME": str(home), "USERPROFILE": str(home), "PYTHONIOENCODING": "cp936", "LC_ALL": "C"}
     for arguments in (["install", "claude-code"], ["add", "总是用中文回答。"], ["inject"]):
         subprocess.run([*MEMREPO, *arguments, "--root", home / "记 忆"], env=variables, check=True, capture_output=True)
     command = json.loads((home / ".claude" / "settings.json").read_bytes())["hooks"]["SessionStart"][0]["hooks"][0]
@@ -141,7 +141,8 @@ def test_the_installed_command_works_under_an_awkward_home(tmp_path, project):
         {"hook_event_name": "SessionStart", "session_id": "会话", "cwd": str(project)}, ensure_ascii=False
     )
     (project / "json.py").write_text("raise SystemExit(2)")
-    done = subprocess.run(command["command"], shell=True, env=variables, input=event.encode(), capture_output=True)
+    line = [command["command"], *command["args"]] if "args" in command else command["command"]
+    done = subprocess.run(line, shell="args" not in command, env=variables, input=event.encode(), capture_output=True)
     assert "总是用中文回答。" in json.loads(done.stdout)["hookSpecificOutput"]["additionalContext"]
     wait_for(lambda: not processes("--work", home / "记 忆"))
 

@@ -1,5 +1,6 @@
 import json
 import re
+import shlex
 import shutil
 import sqlite3
 from contextlib import closing
@@ -144,7 +145,7 @@ def codex_v2(home, project):
 
 def test_codexs_newer_store_is_offered_and_its_index_is_no_fact(cli, repo, home, project):
     store = codex_v2(home, project)
-    assert f"memrepo import codex {store}" in cli("install", "codex").out
+    assert shlex.split(cli("install", "codex").out.splitlines()[-1])[-3:] == ["import", "codex", str(store)]
     repo.import_store("codex", store)
     assert texts(repo.list()) == ["Wants short answers."]
     assert [memory.status for memory in holding(repo, "indentation in Go")] == ["retired"]
@@ -216,7 +217,7 @@ def test_install_offers_the_older_stores(cli, home):
     files(home / ".dsh" / "memories", {"MEMORY.md": "## User preferences\n- Use tabs."})
     layer(home / ".dsh" / "biomemory" / "biomemory.db", ("Be brief.", None))
     offers = re.findall(r"memrepo (import .*)", cli("install", "dsh").out)
-    assert [cli(*offer.split()).code for offer in offers] == [0, 0]
+    assert [cli(*shlex.split(offer)).code for offer in offers] == [0, 0]
     assert "import" not in cli("install", "dsh").out
 
 

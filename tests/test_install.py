@@ -176,7 +176,7 @@ def test_the_users_own_options_for_our_server_survive_a_reinstall(cli, home, tmp
     config.write_text(config.read_text().replace("args =", "enabled = false, args ="))
     cli("install", "codex", "--root", tmp_path / "other")
     ours = tomllib.loads(config.read_text())["mcp_servers"]["memrepo"]
-    assert (ours["enabled"], ours["args"][-1]) == (False, str(tmp_path / "other"))
+    assert (ours["enabled"], ours["args"][-1]) == (False, (tmp_path / "other").as_posix())
     cli("uninstall", "codex")
     assert tomllib.loads(config.read_text()) == {"mcp_servers": {"docs": {"command": "x"}}}
 

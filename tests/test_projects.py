@@ -53,7 +53,7 @@ def test_two_projects_from_one_template_are_told_apart_by_remote(repo, tmp_path)
 def test_another_repository_in_the_same_folder_starts_anew(repo, tmp_path):
     folder = checkout(tmp_path / "scratch")
     repo.add(TABS[0], cwd=folder)
-    shutil.rmtree(folder)
+    folder.rename(tmp_path / "old")
     checkout(tmp_path / "new").rename(folder)
     assert repo.list(folder) == []
 

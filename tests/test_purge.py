@@ -5,7 +5,7 @@ import pytest
 from memrepo import MemoryRepo
 from tests.logs import STARTED, user
 from tests.scripted_model import extraction, proposal
-from tests.tools import assert_sound, checkout, git, holders, subjects, texts
+from tests.tools import assert_sound, checkout, git, holders, lose_local_file, subjects, texts
 
 RULE = "Never mention the Zanzibar takeover to customers."
 OTHER = "Always write the changelog in English."
@@ -47,7 +47,7 @@ def test_a_purged_memory_is_in_no_byte_and_the_rest_of_history_survives(repo, cl
 def test_a_purged_memory_isnt_learned_again(repo, log, tmp_path):
     repo.run(log(user(RULE)))
     repo.purge(repo.list()[0].id)
-    (repo.root / ".git/memrepo/state.db").unlink()
+    lose_local_file(repo, "state.db")
     repo.run(tmp_path / "logs", again=True)
     assert holders(repo.root, "zanzibar") == []
 

@@ -20,13 +20,22 @@ _PERSON = {
 
 def try_git(folder, *arguments, **variables):
     environment = {**os.environ, **_PERSON, **variables}
-    return subprocess.run(["git", *map(str, arguments)], cwd=folder, env=environment, capture_output=True, text=True)
+    return subprocess.run(
+        ["git", *map(str, arguments)], cwd=folder, env=environment, capture_output=True, encoding="utf-8"
+    )
 
 
 def git(folder, *arguments, **variables):
     done = try_git(folder, *arguments, **variables)
     assert done.returncode == 0, done.stdout + done.stderr
     return done.stdout.strip()
+
+
+def lose_local_file(repo, name):
+    """Windows deletes no file that is open."""
+    if os.name == "nt":
+        repo.store.close()
+    (repo.store.local / name).unlink()
 
 
 def snapshot(folder):

@@ -69,8 +69,9 @@ def operation(
             except sqlite3.DatabaseError as error:
                 if not is_damage(error):
                     raise
-                repo.store.discard_damaged()
-                return method(repo, *args, **kwargs)
+            # Not in the handler: its traceback keeps the file open, and Windows deletes no open file.
+            repo.store.discard_damaged()
+            return method(repo, *args, **kwargs)
         except (OSError, sqlite3.DatabaseError) as error:
             if is_busy(error):
                 raise Busy(f"another memrepo process is writing to {repo.root}; try again in a moment") from error

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 import shlex
 import sys
 
@@ -32,7 +33,8 @@ def install(repo: MemoryRepo, options: Options) -> Report:
         if sys.stdin.isatty() and not options.json and agrees(f"Import the {kind} store at {path}? It stays as it is."):
             lines.append(imported(repo.import_store(kind, path)))
         else:
-            lines.append(f"To bring in what {kind} has stored: memrepo import {kind} {shlex.quote(str(path))}")
+            quoted = f'"{path}"' if os.name == "nt" else shlex.quote(str(path))  # cmd knows no single quotes
+            lines.append(f"To bring in what {kind} has stored: memrepo import {kind} {quoted}")
     if found and options.host == "dsh":
         lines.append("Then remove the older plugin from DSH, since its tools have the same names.")
     stores = [{"kind": kind, "path": str(path)} for kind, path in found]

@@ -81,13 +81,21 @@ class Database(_thread._local):  # `threading.local`, without that module's time
         db = sqlite3.connect(
             name, timeout=self._patience, isolation_level=None, check_same_thread=False, factory=_Connection
         )
+        try:
+            self._set_up(db, name)
+        except sqlite3.Error:
+            db.close()  # a damaged file is about to be deleted, and Windows deletes no open one
+            raise
+        return db
+
+    @staticmethod
+    def _set_up(db: sqlite3.Connection, name: str) -> None:
         if db.execute("PRAGMA journal_mode").fetchone()[0] == "delete":
             with file_lock(Path(f"{name}.lock")):  # this switch fails at once, not waits, if two race for it
                 db.execute("PRAGMA journal_mode = WAL")
         db.execute("PRAGMA synchronous = NORMAL")
         db.execute("PRAGMA cache_size = -16000")
         db.execute("PRAGMA journal_size_limit = 8000000")
-        return db
 
     def _current_inode(self) -> int | None:
         try:
