@@ -16,7 +16,7 @@ _IDLE = words(
     "actual hey hi ugh oh hmm btw yes yeah thank pleas pls plz think realli definit absolut basic general futur"
     " onward everi everyth time whenev store write make set put run stay work get got give project repo codebas"
     " code file agent assist current default rule convent polici chosen choos choic expect requir ensur order"
-    " way thing or than then who which what about out up such both own myself ourselv we'd you'r don kind"
+    " way thing anyth or than then who which what about out up such both own myself ourselv we'd you'r don kind"
     " 每 次 之 写 做 该 此 这 那 个 些 项 目 地 得 着 过 为 是 会 能 应 须 让 被 对 于 将 与 及 并 且 或 还 另 外 然"
     " 一 点 下 时 候 里 上 嘛 哈 哦 呢 好 们 它 其"
 )
