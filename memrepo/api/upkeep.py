@@ -56,8 +56,7 @@ class Upkeep(Base):
         """A skill's scripts, templates and examples, by their names within its folder."""
         folder = memory.path.rpartition("/")[0]
         with self.store.read() as index:
-            files = index.files_under(folder) if memory.type == "skill" else {}
-        files.pop(memory.path, None)
+            files = index.supporting_files(memory)
         contents = zip(files, self.store.git.blobs(files.values()), strict=True)
         return {path.removeprefix(f"{folder}/"): clean(content.decode(errors="replace")) for path, content in contents}
 

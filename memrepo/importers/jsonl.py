@@ -19,7 +19,7 @@ from memrepo.store.index import Index
 from memrepo.store.purge import PURGED, SCRUBBED
 from memrepo.store.repository import Store
 from memrepo.store.transaction import Transaction
-from memrepo.store.versions import past_versions
+from memrepo.store.versions import all_versions, past_versions
 
 if TYPE_CHECKING:
     from memrepo.learn.runs import Progress
@@ -47,7 +47,8 @@ def import_jsonl(store: Store, path: Path, cwd: str, realm: str, dry_run: bool, 
     lines = list(_read(path, realm, identities, progress))
     distinct = list(dict.fromkeys(lines))
     with store.read() as index:
-        earlier = [version for version in past_versions(store.git, index) if index.find(version.id)]
+        listing = all_versions(store.git) if index.head else []
+        earlier = [version for version in past_versions(store.git, listing, index) if index.find(version.id)]
         news = _news(index, distinct, projects.project_of(index, store.state, cwd) or _HERE, earlier)
     commit = ""
     if news and not dry_run:

@@ -36,7 +36,7 @@ def _settle(tx: Transaction, merged: Merged) -> None:
     theirs = {memory.id for memory in merged.arrived}
     outlived = {
         copy.id: copy
-        for removing, other in (merged.sides, merged.sides[::-1])
+        for removing, other in ((merged.theirs, merged.ours), (merged.ours, merged.theirs))
         for copy in _outlived_removals(tx.index, removing, other)
         if not tx.is_edited(copy)
     }

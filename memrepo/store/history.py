@@ -158,7 +158,7 @@ def arrival(index: Index, memory: Memory) -> float:
 
 
 def by_hand(index: Index, memory: Memory) -> list[Commit]:
-    """The commits in which a person changed its file."""
+    """The commits in which a person changed its file, newest first."""
     touching = "seq IN (SELECT seq FROM touches WHERE lineage IN (?, ?))"
     return commits(index, f"{touching} AND operation IN ('', 'commit')", *_lineages(memory))
 

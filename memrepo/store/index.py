@@ -108,6 +108,11 @@ class Index:
         query = "SELECT path, blob FROM files WHERE path > ? AND path < ? LIMIT ?"
         return dict(self.db.execute(query, (f"{folder}/", f"{folder}0", limit)))
 
+    def supporting_files(self, memory: Memory) -> dict[str, str]:
+        """Path to blob, for all that a skill's folder holds beside its own file. Nothing else has any."""
+        files = self.files_under(memory.path.rpartition("/")[0]) if memory.type == "skill" else {}
+        return {path: blob for path, blob in files.items() if path != memory.path}
+
     def problems(self) -> dict[str, str]:
         """Committed files that can't be read, each with the cause."""
         return dict(self.db.execute("SELECT path, problem FROM files WHERE problem IS NOT NULL"))

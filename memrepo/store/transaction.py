@@ -151,11 +151,8 @@ class Transaction:
         return f"{path.rpartition('/')[0]}-{memory.id}/{layout.SKILL_FILE}"
 
     def _move_supporting_files(self, memory: Memory, path: str) -> None:
-        if memory.type != "skill":
-            return
         source, target = memory.path.rpartition("/")[0], path.rpartition("/")[0]
-        supporting = self.index.files_under(source)
-        supporting.pop(memory.path, None)
+        supporting = self.index.supporting_files(memory)
         for name, content in zip(supporting, self.store.git.blobs(supporting.values()), strict=True):
             self._files[name] = None
             self._files[target + name.removeprefix(source)] = content

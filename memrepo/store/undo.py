@@ -82,8 +82,7 @@ def _reverse(tx: Transaction, commit: str, change: Change) -> list[tuple[Change,
     if not before:
         if (now.text, now.pinned) != (after.text, after.pinned):
             _refuse(tx, commit, now.id, memory=now)
-        tx.write(now.path, None)
-        for path in tx.index.files_under(now.path.rpartition("/")[0]) if now.type == "skill" else ():
+        for path in (now.path, *tx.index.supporting_files(now)):
             tx.write(path, None)
         return [(change, None)]
     restored = {}

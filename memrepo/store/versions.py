@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING
 
 from memrepo.language.compare import overlap
@@ -16,32 +16,32 @@ from memrepo.store.index import Index
 if TYPE_CHECKING:
     from memrepo.store.repository import Store
 
+Listing = Sequence[tuple[str, str]]  # paths, each with a blob that it once held
+
 REPEATED = "repeated"  # in local state: when a duplicate was added, which makes no commit
 _SAME_FILE = 0.6  # the share of their words that a deleted file and a new one have in common
 
 
-def all_versions(git: Git, tip: str = "--all") -> list[tuple[str, str]]:
-    """Each path with each blob that it ever held."""
+def all_versions(git: Git, tip: str = "--all") -> Listing:
+    """This walks all of history, so callers ask once."""
     raw = git.run("log", tip, "-m", "--root", "--raw", "-z", "--no-renames", "--no-abbrev", "--format=")
     return sorted({(change.path, change.new) for change, _ in raw_changes(raw) if change.new})
 
 
-def versions_of(git: Git, ids: set[str], tip: str = "--all") -> list[Memory]:
+def versions_of(git: Git, listing: Listing, ids: set[str]) -> list[Memory]:
     # A file that was named by hand is known only by the id inside.
     candidates = [
         (path, blob)
-        for path, blob in all_versions(git, tip)
+        for path, blob in listing
         if (lineage := layout.lineage(path)) in ids or layout.id_for(lineage) != lineage
     ]
     return [version for version in parse_all(git, candidates) if version.id in ids]
 
 
-def past_versions(git: Git, index: Index) -> list[Memory]:
+def past_versions(git: Git, listing: Listing, index: Index) -> list[Memory]:
     """Those that HEAD no longer has: edited since, deleted, or renamed by hand."""
-    if not index.head:
-        return []
     current = dict(index.db.execute("SELECT path, blob FROM files"))
-    elsewhere = [(path, blob) for path, blob in all_versions(git) if current.get(path) != blob]
+    elsewhere = [(path, blob) for path, blob in listing if current.get(path) != blob]
     blobs = {blob for _, blob in elsewhere}
     only_moved = {(layout.lineage(path), blob) for path, blob in current.items() if blob in blobs}
     return list(parse_all(git, (each for each in elsewhere if (layout.lineage(each[0]), each[1]) not in only_moved)))
@@ -49,8 +49,8 @@ def past_versions(git: Git, index: Index) -> list[Memory]:
 
 def renamed_from(git: Git, index: Index, memory: Memory) -> Iterator[Memory]:
     """A file that states no id gets a new one when it is renamed."""
-    for _, files in _hand_commits(git, index, memory):
-        changes = of_files(git, files)
+    for commit in history.by_hand(index, memory):
+        changes = of_files(git, _files_of(git, commit))
         for new in (change.memory for change in changes if change.memory.id == memory.id and not change.before):
             for old in (change.memory for change in changes if not change.after):
                 if min(overlap(old.text, new.text), overlap(new.text, old.text)) >= _SAME_FILE:
@@ -79,16 +79,17 @@ def as_last_stated(store: Store, index: Index, memory: Memory) -> Memory:
     """Dated by when a person last added it again, or wrote its text in the file and gave no new date."""
     stated = float(store.state.get(f"{REPEATED} {memory.id}") or 0)
     lineages = (memory.id, layout.lineage(memory.path))
-    for commit, files in _hand_commits(store.git, index, memory):
+    for commit in history.by_hand(index, memory):
         if commit.time <= max(stated, memory.time):
             break
-        for new, old, kept in of_files(store.git, [file for file in files if layout.lineage(file.path) in lineages]):
-            if kept and (is_restatement(old, new.text) and old.date == new.date if old else not new.date):
+        own = [file for file in _files_of(store.git, commit) if layout.lineage(file.path) in lineages]
+        for _, before, after in of_files(store.git, own):
+            if after and (
+                is_restatement(before, after.text) and before.date == after.date if before else not after.date
+            ):
                 stated = commit.time
     return memory._replace(date=date_of(stated)) if stated > memory.time else memory
 
 
-def _hand_commits(git: Git, index: Index, memory: Memory) -> Iterator[tuple[history.Commit, list[FileChange]]]:
-    """Newest first."""
-    for commit in history.by_hand(index, memory):
-        yield commit, git.changes(git.commit_of(f"{commit.id}^"), commit.id)
+def _files_of(git: Git, commit: history.Commit) -> list[FileChange]:
+    return git.changes(git.commit_of(f"{commit.id}^"), commit.id)

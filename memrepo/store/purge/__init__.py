@@ -14,7 +14,7 @@ from memrepo.store.purge import traces
 from memrepo.store.purge.scan import Found, scan
 from memrepo.store.purge.target import SHORTEST, Target
 from memrepo.store.transaction import Transaction, move_head, require_idle
-from memrepo.store.versions import past_versions, renamed_from, versions_of
+from memrepo.store.versions import Listing, all_versions, past_versions, renamed_from, versions_of
 
 if TYPE_CHECKING:
     from memrepo.store.repository import Store
@@ -44,10 +44,11 @@ def of_string(string: str) -> Target:
 
 def of_memory(tx: Transaction, id: str) -> Target:
     """With its copies, what it was merged from or into, and the skills that repeat it."""
+    listing = all_versions(tx.store.git)
     try:
         memory = tx.index.get(id)
     except NotFoundError:
-        if not (undone := versions_of(tx.store.git, {id.strip().lower()})):
+        if not (undone := versions_of(tx.store.git, listing, {id.strip().lower()})):
             raise
         memory = undone[-1]
     family: dict[str, Memory] = {}
@@ -63,15 +64,15 @@ def of_memory(tx: Transaction, id: str) -> Target:
             waiting += (twin for twin in tx.index.with_text(member.text) if twin.project == member.project)
     skills = tx.index.select("type = 'skill'") if memory.type in TYPES else []
     family.update({skill.id: skill for skill in skills if family.keys() & skill.merged})
-    return Target(versions=list(dict.fromkeys([*family.values(), *_through_history(tx, set(family))])))
+    return Target(versions=list(dict.fromkeys([*family.values(), *_through_history(tx, listing, set(family))])))
 
 
-def _through_history(tx: Transaction, ids: set[str]) -> list[Memory]:
+def _through_history(tx: Transaction, listing: Listing, ids: set[str]) -> list[Memory]:
     """Every version of these, and of the copies and earlier names that only history still has."""
     git, index = tx.store.git, tx.index
-    deleted = [memory for memory in past_versions(git, index) if not index.find(memory.id)]
+    deleted = [memory for memory in past_versions(git, listing, index) if not index.find(memory.id)]
     while True:
-        versions = versions_of(git, ids)
+        versions = versions_of(git, listing, ids)
         said = {(version.project, fingerprint(version.text)) for version in versions}
         kin = {memory.id for memory in deleted if (memory.project, fingerprint(memory.text)) in said}
         for version in {version.id: version for version in versions}.values():

@@ -39,8 +39,9 @@ def scan(git: Git, target: Target) -> Found:
                     misnamed[layout.lineage(path)] = memory.id
         else:
             kept.add(blob)
-            if target.is_in(content.decode(errors="replace")) and (memory := _parsed(path, content)):
-                found.spared.update([memory.id] * target.spares(memory))
+            may_be_spared = not target.string and target.is_in(content.decode(errors="replace"))
+            if may_be_spared and (memory := _parsed(path, content)) and target.spares(memory):
+                found.spared.add(memory.id)
             continue
         found.doomed.add(blob)
     found.doomed.difference_update(kept)

@@ -81,7 +81,7 @@ def _receive(store: Store, remote: Remote, settle: Settle, result: Synced) -> Sy
         was_rewritten = bool(last and not carried and git.commit_of(last) and _base(store, last, theirs) != last)
         received = _count(store, git.head(), theirs)
         newest = store.current_index().newest_doc()
-        merged = _merge(store, theirs, settle, may_delete=not was_rewritten) if received else merge.Merged([], [], [])
+        merged = _merge(store, theirs, settle, may_delete=not was_rewritten) if received else merge.Merged([], [])
         warnings += _redact_arrivals(Transaction(store), newest) if received else []
         state.set(_SYNCED, theirs)
     if was_rewritten:
@@ -102,7 +102,7 @@ def _merge(store: Store, theirs: str, settle: Settle, *, may_delete: bool) -> me
     if ((base == ours and may_delete) or is_blank) and not merge.unwelcome(git, ours, theirs):
         spare_edits(store, git.changes(ours, theirs))
         move_head(store, ours, theirs, "sync")
-        return merge.Merged([], [], [])
+        return merge.Merged([], [])
     merged = merge.merge(tx, base, theirs, may_delete=may_delete)
     sections = {"Received": merged.arrived, "For review": merged.for_review}
     tx.commit("sync", "merge another machine's memory", sections, merging=theirs)

@@ -22,10 +22,15 @@ _BOTH_EDITED = "two machines edited {} at once; approve this version to replace 
 
 
 class Merged(NamedTuple):
-    arrived: list[Memory]  # as the other side left them
     for_review: list[Memory]
     warnings: list[str]
-    sides: tuple[Sequence[Change], Sequence[Change]] = ((), ())  # what they changed, and what we did
+    theirs: Sequence[Change] = ()  # since the two sides parted
+    ours: Sequence[Change] = ()
+
+    @property
+    def arrived(self) -> list[Memory]:
+        """As the other side left them."""
+        return [change.after for change in self.theirs if change.after]
 
 
 def unwelcome(git: Git, ours: str, theirs: str) -> dict[str, bool]:
@@ -52,8 +57,8 @@ def merge(tx: Transaction, base: str, theirs: str, *, may_delete: bool) -> Merge
     moved_from = {change.before.path for change in changes if change.before}
     incoming = {path: file for path, file in incoming.items() if file.new or may_delete or path in moved_from}
     warnings = [f"left out {headline(path, 100)!r}: a memory repo takes no such file from a remote" for path in refused]
-    merging = _Merging(tx, incoming, Merged([change.after for change in changes if change.after], [], warnings))
     own = {change.memory.id: change for change in of_files(git, list(mine.values()))} if changes else {}
+    merging = _Merging(tx, incoming, Merged([], warnings, changes, list(own.values())))
     disputed = [change for change in changes if change.memory.id in own or merging.meets_another(change, mine)]
     for change in disputed:
         for side in filter(None, (change.before, change.after)):
@@ -62,7 +67,7 @@ def merge(tx: Transaction, base: str, theirs: str, *, may_delete: bool) -> Merge
     for change in disputed:
         merging.settle(change, own.get(change.memory.id))
     merging.keep_identities(mine)
-    return merging.result._replace(sides=(changes, list(own.values())))
+    return merging.result
 
 
 class _Merging:

@@ -15,7 +15,7 @@ from memrepo.store.purge.rewrite import refs_of
 from memrepo.store.purge.target import SHORTEST, Target
 from memrepo.store.repository import Store
 from memrepo.store.sync.lineup import Commit, History, counterparts, graft, has_purges, history_of, missed_purges
-from memrepo.store.versions import versions_of
+from memrepo.store.versions import all_versions, versions_of
 
 _UNKNOWN_STRING = (
     "a string was purged from commits that one side never had, so that side's own work could not be searched for it; "
@@ -78,12 +78,13 @@ def _targets(git: Git, purges: Sequence[Commit], stale: History, clean: History)
 def _of_ids(git: Git, ids: set[str], stale: History, clean: History) -> Target:
     """With the copies and mergers that the purger hadn't seen."""
     tip = next(reversed(stale))
-    if not (versions := versions_of(git, ids, tip)):
+    listing = all_versions(git, tip)
+    if not (versions := versions_of(git, listing, ids)):
         return Target()
     said = {(memory.project, fingerprint(memory.text)) for memory in versions if memory.type in TYPES}
     unseen = (change.memory for change in between(git, next(reversed(clean)), tip).memories if not change.before)
     more = {m.id for m in unseen if (m.project, fingerprint(m.text)) in said or ids.intersection(m.merged)}
-    return Target(versions=versions_of(git, ids | more, tip) if more - ids else versions)
+    return Target(versions=versions_of(git, listing, ids | more) if more - ids else versions)
 
 
 def _gaps(git: Git, stale: History, clean: History, explained: Sequence[Target]) -> set[str]:
